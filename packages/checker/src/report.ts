@@ -1,0 +1,49 @@
+import type { DeclarationCode } from "../../core/src/declaration/class-rules.js";
+
+export type DiagnosticCode = DeclarationCode | "hook-io" | "hook-impure" | "unresolved";
+
+/** Lines and columns start at 1 and count UTF-16 units. A BOM is not counted. The end is exclusive. */
+export interface SourceRange {
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+}
+
+/** A repair that a person may choose. Offsets are into the file's text, after any BOM. */
+export interface Suggestion {
+  readonly title: string;
+  readonly edits: readonly {
+    readonly start: number;
+    readonly end: number;
+    readonly text: string;
+  }[];
+}
+
+export interface Diagnostic extends SourceRange {
+  /** An absolute path. */
+  readonly file: string;
+  readonly code: DiagnosticCode;
+  readonly severity: "error" | "warning";
+  /** `null` when the finding is about the whole file. */
+  readonly className: string | null;
+  readonly message: string;
+  readonly suggestions: readonly Suggestion[];
+}
+
+/** A class that extends `BaseTool`. */
+export interface ToolSummary extends SourceRange {
+  readonly file: string;
+  readonly className: string;
+  /** The tool's `name`, if it is a constant. */
+  readonly name: string | null;
+  readonly abstract: boolean;
+  /** The effective declaration: `null` for none, `"unknown"` if the checker cannot tell. */
+  readonly position:
+    { readonly chat: string | null; readonly desk: string | null } | null | "unknown";
+}
+
+export interface FileReport {
+  readonly tools: readonly ToolSummary[];
+  readonly diagnostics: readonly Diagnostic[];
+}

@@ -1,0 +1,134 @@
+import { judgePosition } from "./position-rules.js";
+import { FAMILIES, type Family } from "./positions.js";
+
+/** Each fault's code, and the kind of error that it is at run time. */
+export const DECLARATION_FAULTS = {
+  "not-a-tool": TypeError,
+  "duplicate-declaration": TypeError,
+  "missing-hook": TypeError,
+  "field-hook": TypeError,
+  "missing-declaration": TypeError,
+  "no-position": RangeError,
+  "invalid-chat-position": RangeError,
+  "invalid-desk-position": RangeError,
+  "async-hook": TypeError,
+  "final-override": TypeError,
+} as const;
+
+export type DeclarationCode = keyof typeof DECLARATION_FAULTS;
+
+/** The methods that belong to the framework, and the one to write instead. */
+export const FINAL_METHODS = { toPrompt: "formatPrompt", invoke: "execute" } as const;
+
+export type FinalMethod = keyof typeof FINAL_METHODS;
+
+/** Stands for a position that the checker cannot evaluate. No rule fires on it. */
+export const UNKNOWN_POSITION = Symbol("unknown position");
+
+/** A decorator's argument; `"malformed"` when it is not one object. A missing key is `undefined`. */
+export type DeclarationFacts = Readonly<Record<Family, unknown>> | "malformed";
+
+/** What is known about a class. The run time reads it from prototypes, the checker from source. */
+export interface ClassFacts {
+  readonly className: string;
+  readonly isTool: boolean;
+  /** The class's own decorators, in the order they are applied. */
+  readonly declarations: readonly DeclarationFacts[];
+  readonly inheritsDeclaration: boolean;
+  /** False for a class that may only be a base: it can leave declaring to its subclasses. */
+  readonly instantiable: boolean;
+  /** The effective `formatPrompt`. Generators are `"async"`, and accessors are `"field"`. */
+  readonly hook: "none" | "method" | "async" | "field";
+  readonly overrides: readonly FinalMethod[];
+}
+
+export interface Fault {
+  readonly code: DeclarationCode;
+  readonly message: string;
+  /** The legal position that was probably meant. */
+  readonly suggestion?: string;
+  /** The overridden method, for `final-override`. */
+  readonly method?: FinalMethod;
+}
+
+const SPELLING = '@InjectPrompt({ chat: "system_msg_prompt", desk: "system_prompt" })';
+
+const REASONS = {
+  "not-a-tool":
+    "is decorated with @InjectPrompt, but is no BaseTool. " +
+    "Make it extend BaseTool, or remove the decorator.",
+  "duplicate-declaration":
+    "has more than one @InjectPrompt. Keep one: it declares both families. " +
+    "To move an inherited hook, decorate a subclass.",
+  "missing-hook":
+    "is declared with @InjectPrompt, but has no formatPrompt method. " +
+    "Add formatPrompt(ctx) { … } (a class field does not count), or remove the decorator.",
+  "field-hook":
+    "has formatPrompt as a class field or accessor, where a method is needed. " +
+    "Write formatPrompt(ctx) { … }.",
+  "missing-declaration":
+    "has formatPrompt, but does not declare where its text goes. " +
+    `Add a decorator such as ${SPELLING}, or remove the method.`,
+  "no-position":
+    "declares chat: null and desk: null, so it could never inject. " +
+    "Name a position, or remove the decorator and formatPrompt instead.",
+  "async-hook":
+    "has an async or generator formatPrompt, but the hook must return its text at once. " +
+    "Do the waiting in prepare or execute, and only read the result here.",
+} as const;
+
+/** Every fault of a class, in the order of the checks. The run time throws the first. */
+export function judgeClass(facts: ClassFacts): Fault[] {
+  const { className, declarations, hook, instantiable } = facts;
+  const fault = (code: keyof typeof REASONS): Fault => ({
+    code,
+    message: `${className} ${REASONS[code]}`,
+  });
+  const [declaration] = declarations;
+  if (!facts.isTool) return declaration ? [fault("not-a-tool")] : [];
+
+  const faults: Fault[] = [];
+  const needsHook = declaration !== undefined || (facts.inheritsDeclaration && instantiable);
+  const needsDeclaration = hook !== "none" && instantiable && !facts.inheritsDeclaration;
+  if (hook === "none" && needsHook) faults.push(fault("missing-hook"));
+  if (hook === "field") faults.push(fault("field-hook"));
+  else if (needsDeclaration && !declaration) faults.push(fault("missing-declaration"));
+
+  if (declaration === "malformed") faults.push(malformedDeclaration(className));
+  else if (declaration?.chat === null && declaration.desk === null)
+    faults.push(fault("no-position"));
+  else if (declaration) faults.push(...positionFaults(className, declaration));
+
+  if (hook === "async") faults.push(fault("async-hook"));
+  faults.push(...facts.overrides.map((method) => finalOverride(className, method)));
+  if (declarations.length > 1) faults.push(fault("duplicate-declaration"));
+  return faults;
+}
+
+/** For `InjectPrompt("a", "b")` and a bare `@InjectPrompt`, where the first missing key is `chat`. */
+export function malformedDeclaration(className: string): Fault {
+  return {
+    code: "invalid-chat-position",
+    message: `${className} must call InjectPrompt with one object that has both keys, as in ${SPELLING}.`,
+  };
+}
+
+function positionFaults(className: string, declaration: Record<Family, unknown>): Fault[] {
+  return FAMILIES.flatMap((family): Fault[] => {
+    const value = declaration[family];
+    const problem = value === UNKNOWN_POSITION ? undefined : judgePosition(family, value);
+    if (!problem) return [];
+    const { reason, suggestion } = problem;
+    return [{ code: `invalid-${family}-position`, message: `${className} ${reason}`, suggestion }];
+  });
+}
+
+function finalOverride(className: string, method: FinalMethod): Fault {
+  return {
+    code: "final-override",
+    message:
+      `${className} overrides ${method}, which is final: it holds the framework's guarantees. ` +
+      `Put the code in ${FINAL_METHODS[method]} instead.`,
+    method,
+  };
+}
