@@ -5,6 +5,8 @@ import { packageVersion } from "./version.js";
 
 /** Loaded on demand, so that no command pays for another's dependencies. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
+  ["check", async () => (await import("./check/index.js")).check],
+  ["list", async () => (await import("./list/index.js")).list],
   ["inspect", async () => (await import("./inspect/index.js")).inspect],
 ]);
 

@@ -1,0 +1,45 @@
+import type { ToolSummary } from "../../../checker/src/report.js";
+import type { Host } from "../command.js";
+import { relativePath } from "../scan/paths.js";
+import type { Scan } from "../scan/scan.js";
+import { count } from "../terminal/count.js";
+import { painterFor } from "../terminal/paint.js";
+import { safeLine } from "../terminal/safe-text.js";
+import { textWidth } from "../terminal/text-width.js";
+
+const HEADINGS = ["Class", "Name", "Chat", "Desk", "Source"];
+
+/** A row for each tool that injects, or may. The others are only counted. */
+export function formatTable({ tools, fileCount }: Scan, host: Host): string {
+  const paint = painterFor(host);
+  const injecting = tools.filter(({ position }) => position !== null);
+  const total =
+    `Found ${count(tools.length, "tool")} in ${count(fileCount, "file")}; ` +
+    `${tools.length - injecting.length} without a declaration.\n`;
+  if (injecting.length === 0) return total;
+
+  const [headings = "", ...rows] = align([HEADINGS, ...injecting.map((tool) => cells(tool, host))]);
+  return [paint("bold", headings), ...rows, "", total].join("\n");
+}
+
+function cells(tool: ToolSummary, { cwd }: Host): string[] {
+  const { className, abstract, name, position, file, line } = tool;
+  return [
+    abstract ? `${className} (abstract)` : className,
+    name ?? (abstract ? "-" : "?"),
+    ...(position === "unknown" ? ["?", "?"] : [position?.chat ?? "-", position?.desk ?? "-"]),
+    `${relativePath(cwd, file)}:${line}`,
+  ].map(safeLine);
+}
+
+function align(rows: readonly string[][]): string[] {
+  const widths = HEADINGS.map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, textWidth(row[column] ?? "")), 0),
+  );
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell + " ".repeat((widths[column] ?? 0) - textWidth(cell)))
+      .join("  ")
+      .trimEnd(),
+  );
+}
