@@ -1,0 +1,148 @@
+import { performance } from "node:perf_hooks";
+import type { Budget, ToolPolicy } from "../budget/policy.js";
+import type { PromptContext } from "../context/prompt-context.js";
+import { HookMonitor } from "../logging/hook-monitor.js";
+import type { Logger } from "../logging/logger.js";
+import type { BasePrompt } from "../prompts/base-prompt.js";
+import { isImage, type PromptPart } from "../prompts/prompt-part.js";
+import { renderPrompt } from "../prompts/render-prompt.js";
+import { describeError } from "../text/describe-error.js";
+import type { BaseTool } from "../tool/base-tool.js";
+import { acceptHookResult } from "../tool/hook.js";
+import type { Outcome, Prefetched, ReceiptRow, Segment } from "./collection.js";
+import { type Sized, sizeSegment } from "./size-segment.js";
+
+/** One pass over the tools. It carries the last clock reading, so each tool needs only one more. */
+export interface Pass {
+  readonly ctx: PromptContext;
+  /** By contributor, in registration order. */
+  readonly segments: (Segment | undefined)[];
+  clock: number;
+}
+
+interface Rendered {
+  /** What the hook gave, to tell whether it has changed. */
+  readonly source: string;
+  readonly sized: Sized;
+  readonly segment: Segment | undefined;
+}
+
+export interface ContributorSettings {
+  readonly policy: ToolPolicy;
+  readonly budget: Budget;
+  readonly logger: Logger | undefined;
+}
+
+/** One declared tool, for one family, inside its own error boundary. */
+export class Contributor {
+  readonly name: string;
+  readonly policy: ToolPolicy;
+  readonly #tool: BaseTool;
+  readonly #countTokens: Budget["countTokens"];
+  readonly #monitor: HookMonitor;
+  #last: Rendered | undefined;
+
+  constructor(
+    tool: BaseTool,
+    readonly position: Segment["position"] | null,
+    readonly index: number,
+    { policy, budget, logger }: ContributorSettings,
+  ) {
+    this.name = tool.name;
+    this.policy = policy;
+    this.#tool = tool;
+    this.#countTokens = budget.countTokens;
+    this.#monitor = new HookMonitor(tool.name, logger);
+  }
+
+  /** A row for a call that got no segment from this tool. */
+  nothing(outcome: Outcome, ms = 0): ReceiptRow {
+    return { tool: this.name, position: this.position, outcome, chars: 0, tokens: 0, ms };
+  }
+
+  /** Calls the hook, and puts any segment in the pass. It throws nothing but `ProtocolError`. */
+  contribute(pass: Pass, prefetched: Prefetched | undefined): ReceiptRow {
+    if (!prefetched) return this.#callHook(pass, undefined);
+    const row =
+      prefetched.outcome === "ready"
+        ? this.#callHook(pass, prefetched.value)
+        : { ...this.nothing(prefetched.outcome), error: prefetched.error };
+    return prefetched.ms === undefined ? row : { ...row, prepareMs: prefetched.ms };
+  }
+
+  #callHook(pass: Pass, prepared: unknown): ReceiptRow {
+    let result: unknown;
+    try {
+      result = this.#tool.formatPrompt?.(pass.ctx, prepared as never);
+    } catch (error) {
+      return this.#failed(pass, error);
+    }
+    // Between the two boundaries, so that a ProtocolError is not taken for a tool's own failure.
+    const prompt = acceptHookResult(this.name, result);
+    let rendered: Rendered | undefined;
+    try {
+      rendered = prompt === null ? undefined : this.#render(prompt, pass.ctx);
+    } catch (error) {
+      return this.#failed(pass, error);
+    }
+    const ms = lap(pass);
+    this.#monitor.succeeded(ms);
+    if (!rendered) return this.nothing("empty", ms);
+
+    pass.segments[this.index] = rendered.segment;
+    const { outcome, text, tokens, error, warning } = rendered.sized;
+    const row = {
+      tool: this.name,
+      position: this.position,
+      outcome,
+      chars: text.length,
+      tokens,
+      ms,
+    };
+    return error || warning
+      ? { ...row, ...(error && { error }), ...(warning && { warning }) }
+      : row;
+  }
+
+  /** Unchanged output is not counted or cut again. A string needs no template: it is the text. */
+  #render(prompt: string | BasePrompt, ctx: PromptContext): Rendered | undefined {
+    if (prompt === this.#last?.source) return this.#last;
+    const parts = renderPrompt(prompt, ctx);
+    const source = identify(parts);
+    if (source === "") return undefined;
+    if (source === this.#last?.source) return this.#last;
+
+    const sized = sizeSegment(parts, this.policy.maxTokens ?? Infinity, this.#countTokens);
+    if (sized.warning)
+      this.#monitor.warnOnce("counter", `was not counted exactly. ${sized.warning}`);
+    const segment = sized.outcome === "dropped" ? undefined : this.#segmentOf(sized);
+    return (this.#last = { source, sized, segment });
+  }
+
+  /** Frozen, because the same object is handed out for as long as the text is unchanged. */
+  #segmentOf({ text, parts }: Sized): Segment {
+    parts.forEach(Object.freeze);
+    const position = this.position as Segment["position"];
+    return Object.freeze({ tool: this.name, position, text, parts: Object.freeze(parts) });
+  }
+
+  #failed(pass: Pass, thrown: unknown): ReceiptRow {
+    const row = { ...this.nothing("failed", lap(pass)), error: describeError(thrown).message };
+    this.#monitor.failed("formatPrompt", thrown);
+    lap(pass); // The next tool is not charged for the logging.
+    return row;
+  }
+}
+
+function lap(pass: Pass): number {
+  const start = pass.clock;
+  pass.clock = performance.now();
+  return pass.clock - start;
+}
+
+/** Plain text stands for itself. */
+function identify(parts: readonly PromptPart[]): string {
+  const [first] = parts;
+  if (!first) return "";
+  return parts.length === 1 && !isImage(first) ? first.text : `\0${JSON.stringify(parts)}`;
+}

@@ -1,0 +1,132 @@
+import { performance } from "node:perf_hooks";
+import { overBudget } from "../budget/over-budget.js";
+import { type Budget, checkBudget, checkPolicy, type Policy } from "../budget/policy.js";
+import { type PromptContext, withFamily } from "../context/prompt-context.js";
+import { getPromptPosition } from "../declaration/metadata.js";
+import { FAMILIES, type Family, openPositions } from "../declaration/positions.js";
+import { RequiredToolError } from "../errors.js";
+import type { Logger } from "../logging/logger.js";
+import { describeValue } from "../text/describe-value.js";
+import type { BaseTool } from "../tool/base-tool.js";
+import { registerTools } from "../tool/register-tools.js";
+import type { Collection, Outcome, Prefetched, ReceiptRow, Segment } from "./collection.js";
+import { Contributor, type Pass } from "./contributor.js";
+
+export interface CollectorOptions {
+  /** Default: winston, on stderr. */
+  readonly logger?: Logger;
+  readonly budget?: Budget;
+  readonly policy?: Policy;
+}
+
+export interface CollectOptions {
+  /** Tool names; default all. Names that are not registered here, such as a host's, are ignored. */
+  readonly activeTools?: Iterable<string>;
+  /** @internal */
+  readonly prefetched?: ReadonlyMap<string, Prefetched>;
+}
+
+interface Lineup {
+  readonly registered: readonly Contributor[];
+  readonly inPositionOrder: readonly Contributor[];
+  readonly required: readonly Contributor[];
+}
+
+const MISSING: readonly Outcome[] = ["failed", "timed-out", "dropped"];
+
+/** Builds the segments for one model call from a fixed set of tools. */
+export class PromptCollector {
+  readonly tools: readonly BaseTool[];
+  readonly #lineups = new Map<Family, Lineup>();
+  readonly #maxTokens: number | undefined;
+
+  constructor(
+    tools: Iterable<BaseTool>,
+    { logger, budget = {}, policy = {} }: CollectorOptions = {},
+  ) {
+    const byName = registerTools(tools);
+    checkBudget(budget);
+    checkPolicy(policy, [...byName.keys()]);
+    this.tools = Object.freeze([...byName.values()]);
+    this.#maxTokens = budget.maxTokens;
+
+    const policies = new Map(Object.entries(policy));
+    const declared = this.tools.filter((tool) => getPromptPosition(tool));
+    for (const family of FAMILIES) {
+      const registered = declared.map((tool, index) => {
+        const settings = { logger, budget, policy: { ...policies.get(tool.name) } };
+        return new Contributor(tool, getPromptPosition(tool)?.[family] ?? null, index, settings);
+      });
+      this.#lineups.set(family, {
+        registered,
+        inPositionOrder: openPositions(family).flatMap((open) =>
+          registered.filter(({ position }) => position === open),
+        ),
+        required: registered.filter(({ policy }) => policy.required),
+      });
+    }
+  }
+
+  /** Calls each active tool's hook once. It changes no tool, message or setting. */
+  collect<F extends Family>(
+    family: F,
+    ctx: PromptContext,
+    options?: CollectOptions,
+  ): Collection<F> {
+    const lineup = this.#lineups.get(family);
+    if (!lineup)
+      throw new RangeError(`family must be "chat" or "desk", not ${describeValue(family)}.`);
+    if (typeof ctx?.inputText !== "string") {
+      throw new TypeError("collect needs a context. Make one with createPromptContext({ input }).");
+    }
+    const active = activeSet(options?.activeTools);
+    const pass: Pass = {
+      ctx: withFamily(ctx, family),
+      segments: new Array(lineup.registered.length),
+      clock: performance.now(),
+    };
+
+    const receipt = lineup.registered.map((contributor) => {
+      if (active?.has(contributor.name) === false) return contributor.nothing("inactive");
+      if (contributor.position === null) return contributor.nothing("silent");
+      return contributor.contribute(pass, options?.prefetched?.get(contributor.name));
+    });
+    if (this.#maxTokens !== undefined) dropOverBudget(lineup, pass, receipt, this.#maxTokens);
+
+    for (const { index } of lineup.required) {
+      const row = receipt[index];
+      if (row && MISSING.includes(row.outcome)) throw new RequiredToolError(row, receipt);
+    }
+    const segments: Segment[] = [];
+    for (const { index } of lineup.inPositionOrder) {
+      const segment = pass.segments[index];
+      if (segment) segments.push(segment);
+    }
+    return { segments: segments as Segment<F>[], receipt };
+  }
+}
+
+export function activeSet(names: Iterable<string> | undefined): ReadonlySet<string> | undefined {
+  if (typeof names === "string")
+    throw new TypeError("activeTools must be a list of names, not one string.");
+  return names && new Set(names);
+}
+
+function dropOverBudget(
+  lineup: Lineup,
+  pass: Pass,
+  receipt: ReceiptRow[],
+  maxTokens: number,
+): void {
+  const claims = lineup.registered
+    .filter(({ index }) => pass.segments[index])
+    .map(({ index, policy: { priority = 0, required = false } }) => {
+      const row = receipt[index] as ReceiptRow;
+      return { index, row, tokens: row.tokens, priority, required };
+    });
+  for (const { index, row } of overBudget(claims, maxTokens)) {
+    const error = `Its ${row.tokens} tokens did not fit the shared budget of ${maxTokens}.`;
+    receipt[index] = { ...row, outcome: "dropped", error };
+    pass.segments[index] = undefined;
+  }
+}

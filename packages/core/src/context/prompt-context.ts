@@ -1,0 +1,119 @@
+import type { Family } from "../declaration/positions.js";
+import { Locale, normalizeLocale } from "../prompts/locale.js";
+import { describeValue } from "../text/describe-value.js";
+import { countReplies, type Message, type MessageInput, textOf } from "./message.js";
+import { readOnlyCopy } from "./read-only-copy.js";
+import { readOnlyMessages } from "./read-only-messages.js";
+
+/** The application's data for tools and templates. The model never sees it unless one prints it. */
+export type AdditionalInfo = Readonly<Record<string, unknown>>;
+
+/** What a hook may read before a model call. Deeply read-only. */
+export interface PromptContext {
+  /** The user's message for this turn. */
+  readonly input: Message;
+  readonly inputText: string;
+  /** Earlier turns. */
+  readonly conversation: readonly Message[];
+  /** This turn's tool calls and results so far. */
+  readonly intermediate: readonly Message[];
+  readonly additionalInfo: AdditionalInfo;
+  /** A canonical BCP 47 tag, or `Locale.DEFAULT`. */
+  readonly locale: string;
+  readonly family: Family;
+  /** How many model calls this turn has had: 0 before the first. */
+  readonly step: number;
+  /** When the turn began, in milliseconds since the epoch. Hooks read this, not the clock. */
+  readonly now: number;
+}
+
+export interface PromptContextOptions {
+  readonly input: string | MessageInput;
+  readonly conversation?: readonly MessageInput[];
+  readonly intermediate?: readonly MessageInput[];
+  readonly additionalInfo?: object;
+  readonly locale?: string;
+  /** Default `"chat"`. A collector sets it to the family that it collects for. */
+  readonly family?: Family;
+  /** Default: the number of replies in `intermediate`. */
+  readonly step?: number;
+  /** Default: the present time. */
+  readonly now?: number;
+}
+
+/** The same, with history that is fetched only if a hook reads it. */
+export interface LazyContextOptions extends Omit<
+  PromptContextOptions,
+  "conversation" | "intermediate" | "step"
+> {
+  readonly conversation: () => readonly MessageInput[];
+  readonly intermediate: () => readonly MessageInput[];
+  readonly step: number;
+}
+
+export function createPromptContext(options: PromptContextOptions): PromptContext {
+  const conversation = messageList(options.conversation, "conversation");
+  const intermediate = messageList(options.intermediate, "intermediate");
+  return createLazyContext({
+    ...options,
+    conversation: () => conversation,
+    intermediate: () => intermediate,
+    step: options.step ?? countReplies(intermediate.map(({ role }) => role)),
+  });
+}
+
+export function createLazyContext(options: LazyContextOptions): PromptContext {
+  const input = readOnlyCopy(toInputMessage(options.input), "input") as Message;
+  let conversation: readonly Message[] | undefined;
+  let intermediate: readonly Message[] | undefined;
+  return Object.freeze({
+    input,
+    inputText: textOf(input),
+    get conversation() {
+      return (conversation ??= readOnlyMessages(options.conversation(), "conversation"));
+    },
+    get intermediate() {
+      return (intermediate ??= readOnlyMessages(options.intermediate(), "intermediate"));
+    },
+    additionalInfo: toAdditionalInfo(options.additionalInfo),
+    locale: normalizeLocale(options.locale ?? Locale.DEFAULT),
+    family: options.family ?? "chat",
+    step: options.step,
+    now: options.now ?? Date.now(),
+  });
+}
+
+export function withFamily(ctx: PromptContext, family: Family): PromptContext {
+  if (ctx.family === family) return ctx;
+  // Copied as descriptors, so that unread history stays unread.
+  const fields: PropertyDescriptorMap = Object.getOwnPropertyDescriptors(ctx);
+  fields.family = { value: family, enumerable: true };
+  return Object.freeze(Object.defineProperties({}, fields)) as PromptContext;
+}
+
+export function toInputMessage(input: string | MessageInput): MessageInput {
+  if (typeof input === "string") return { role: "user", content: input };
+  if (isMessage(input)) return input;
+  throw new TypeError(
+    `input must be a string or a message { role, content }, but is ${describeValue(input)}.`,
+  );
+}
+
+export function toAdditionalInfo(info: object | undefined): AdditionalInfo {
+  if (info !== undefined && (typeof info !== "object" || !info || Symbol.iterator in info)) {
+    throw new TypeError("additionalInfo must be a plain object of named values.");
+  }
+  return readOnlyCopy(info ?? {}, "additionalInfo") as AdditionalInfo;
+}
+
+function messageList(messages: readonly MessageInput[] = [], name: string): MessageInput[] {
+  if (!Array.isArray(messages)) throw new TypeError(`${name} must be an array of messages.`);
+  const bad = messages.findIndex((message) => !isMessage(message));
+  if (bad >= 0) throw new TypeError(`${name}[${bad}] must be a message: { role, content }.`);
+  return messages.slice();
+}
+
+function isMessage(value: Partial<MessageInput> | null): boolean {
+  const content = value?.content;
+  return typeof value?.role === "string" && (typeof content === "string" || Array.isArray(content));
+}

@@ -1,0 +1,99 @@
+import type { MessageInput } from "../context/message.js";
+import { type ChatPosition, openPositions } from "../declaration/positions.js";
+import { type Edit, type Placeable, plan } from "../placement/plan.js";
+import { findChanges } from "./changes.js";
+import { digestOf, prefixDigests } from "./digest.js";
+import { type Call, type Planned, replacementEdits } from "./planned.js";
+import { type Checkpoint, type DeliveryRecord, type Recovery, resumeRecord } from "./record.js";
+
+export interface AppendCall extends Call {
+  readonly views: readonly MessageInput[];
+  /** The request's tool definitions, as JSON data. */
+  readonly tools: unknown;
+  readonly maxStaleChars: number;
+}
+
+export interface Appended extends Planned {
+  readonly record: DeliveryRecord;
+}
+
+type Progress = Pick<Checkpoint, "current" | "staleChars" | "stripBefore" | "recovery"> & {
+  readonly edits: readonly Edit[];
+};
+
+/** Everything that was sent before, where it was, and then what has changed. It is pure. */
+export function planAppend(call: AppendCall, record: DeliveryRecord): Appended {
+  const { length } = call.roles;
+  const digests = prefixDigests(call.views, [...record.checkpoints.map((c) => c.length), length]);
+  const now = {
+    length,
+    history: digests.get(length) ?? "",
+    tools: digestOf(call.tools),
+    placement: digestOf({ ...call.placement, cache: undefined }),
+  };
+
+  const { base, recovery } = resumeRecord(record, call.views, digests);
+  const continued = base ? goOn(call, record, base, now) : recovery;
+  const isFresh = continued === null || typeof continued === "string";
+  const { edits, ...progress } = isFresh ? startAfresh(call, continued) : continued;
+  const checkpoint = { ...now, ...progress, edits: edits.length };
+  return {
+    edits,
+    stripBefore: progress.stripBefore,
+    recovery: progress.recovery,
+    record: { edits, checkpoints: base && !isFresh ? [base, checkpoint] : [checkpoint] },
+  };
+}
+
+/** The changes after `base`, or the reason why they cannot be appended. */
+function goOn(
+  call: AppendCall,
+  record: DeliveryRecord,
+  base: Checkpoint,
+  now: Pick<Checkpoint, "tools" | "placement">,
+): Progress | Recovery {
+  if (now.placement !== base.placement) return "placement-changed";
+  const changes = findChanges(base.current, call.blocks);
+  const staleChars = base.staleChars + changes.staleChars;
+  if (staleChars > call.maxStaleChars) return "stale-limit";
+
+  const isNewTurn = call.anchors.input > base.length;
+  const added = [
+    ...(isNewTurn ? replacementEdits(call) : []),
+    ...plan(moveToUnsent(changes.blocks, isNewTurn), call.anchors, call.placement),
+  ];
+  if (added.some(({ index }) => index <= base.length)) return "unplaceable-change";
+
+  // Thinking is bound to the tools as well. The messages are still good, so only it has to go.
+  const losesThinking = call.placement.bindsThinking && now.tools !== base.tools;
+  return {
+    edits: [...record.edits.slice(0, base.edits), ...added],
+    current: changes.current,
+    staleChars,
+    stripBefore: losesThinking ? call.roles.length : base.stripBefore,
+    recovery: losesThinking ? "tools-changed" : null,
+  };
+}
+
+function startAfresh(call: AppendCall, recovery: Recovery | null): Progress {
+  const { blocks, current } = findChanges([], call.blocks);
+  return {
+    edits: [...replacementEdits(call), ...plan(blocks, call.anchors, call.placement)],
+    current,
+    staleChars: 0,
+    stripBefore: call.placement.bindsThinking ? call.roles.length : 0,
+    recovery,
+  };
+}
+
+const ORDER: readonly string[] = openPositions("chat");
+
+/** A position that lies in what was already sent gives way to the end of the request. */
+function moveToUnsent(blocks: readonly Placeable[], isNewTurn: boolean): Placeable[] {
+  const isSent = (at: ChatPosition): boolean => !isNewTurn || at === "system_msg_prompt";
+  return blocks
+    .map((block): Placeable =>
+      isSent(block.at) ? { ...block, at: "after_intermediate_msg_prompt" } : block,
+    )
+    .sort((a, b) => ORDER.indexOf(a.at) - ORDER.indexOf(b.at));
+}

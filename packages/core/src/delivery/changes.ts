@@ -1,0 +1,53 @@
+import type { ChatPosition } from "../declaration/positions.js";
+import type { Block } from "../placement/block.js";
+import { fenceTag } from "../placement/fence.js";
+import type { Placeable } from "../placement/plan.js";
+import { isImage, textPart } from "../prompts/prompt-part.js";
+import type { Current } from "./record.js";
+
+const NOTICE = [textPart("The context that this replaces no longer applies.")];
+
+/** What an image costs a model, in characters of text. */
+const IMAGE_CHARS = 6_400;
+
+export interface Changes {
+  readonly blocks: readonly Placeable[];
+  readonly current: readonly Current[];
+  /** How much of the request these changes make superseded. */
+  readonly staleChars: number;
+}
+
+/** The blocks that the model has not seen, and a notice for each that is gone. */
+export function findChanges(seen: readonly Current[], blocks: readonly Block[]): Changes {
+  const superseded = new Map(seen.map((current) => [keyOf(current), current]));
+  const changed: Placeable[] = [];
+  let staleChars = 0;
+  const announce = ({ tool, position, parts }: Block, old: Current | undefined): void => {
+    const at = position as ChatPosition;
+    changed.push({ tool, position, parts, at, named: true, replaces: old?.tag });
+    staleChars += old ? old.chars + FENCE_CHARS : 0;
+  };
+
+  const current = blocks.map((block) => {
+    const { tool, position, parts } = block;
+    const old = superseded.get(keyOf(block));
+    superseded.delete(keyOf(block));
+    if (old?.tag !== fenceTag(parts)) announce(block, old);
+    return { tool, position, tag: fenceTag(parts), chars: sizeOf(block) };
+  });
+  for (const old of superseded.values()) {
+    announce({ ...old, parts: NOTICE }, old);
+    staleChars += sizeOf({ ...old, parts: NOTICE }) + FENCE_CHARS;
+  }
+  return { blocks: changed, current, staleChars };
+}
+
+/** About what a fence adds to a block. */
+const FENCE_CHARS = 120;
+
+const keyOf = ({ tool, position }: Pick<Block, "tool" | "position">): string =>
+  `${tool ?? ""} ${position}`;
+
+function sizeOf({ parts }: Block): number {
+  return parts.reduce((sum, part) => sum + (isImage(part) ? IMAGE_CHARS : part.text.length), 0);
+}

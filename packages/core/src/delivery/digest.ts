@@ -1,0 +1,53 @@
+import { createHash, type Hash } from "node:crypto";
+import { type MessageInput, type MessagePart, partsOf } from "../context/message.js";
+
+const short = (hash: Hash): string => hash.digest("base64url").slice(0, 22);
+
+/** A digest of JSON data. Key order is ignored, since some databases do not keep it. */
+export function digestOf(value: unknown): string {
+  const hash = createHash("sha256");
+  feed(hash, value);
+  return short(hash);
+}
+
+/** The digests of the history's first `length` messages, for each of `lengths`, in one pass. */
+export function prefixDigests(
+  messages: readonly MessageInput[],
+  lengths: readonly number[],
+): ReadonlyMap<number, string> {
+  const hash = createHash("sha256");
+  const digests = new Map<number, string>();
+  for (let length = 0; length <= messages.length; length++) {
+    if (lengths.includes(length)) digests.set(length, short(hash.copy()));
+    const message = messages[length];
+    if (message) feed(hash, [message.role, partsOf(message).map(withoutOptions)]);
+  }
+  return digests;
+}
+
+/** Moving a cache breakpoint, which lives in the options, changes nothing that a model sees. */
+function withoutOptions(part: MessagePart): MessagePart {
+  return part.providerOptions ? { ...part, providerOptions: undefined } : part;
+}
+
+function feed(hash: Hash, value: unknown): void {
+  hash.update(canonical(value));
+}
+
+function canonical(value: unknown): string {
+  if (typeof value === "string") return `${value.length}"${value}`;
+  if (typeof value !== "object" || value === null) return `${String(value)};`;
+  if (Array.isArray(value)) return `[${value.map(canonical).join("")}]`;
+  if (ArrayBuffer.isView(value)) {
+    return canonical(
+      Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString("base64"),
+    );
+  }
+  const fields = value as Record<string, unknown>;
+  if (typeof fields.toJSON === "function") return canonical(fields.toJSON());
+  let text = "{";
+  for (const key of Object.keys(fields).sort()) {
+    if (fields[key] !== undefined) text += canonical(key) + canonical(fields[key]);
+  }
+  return `${text}}`;
+}

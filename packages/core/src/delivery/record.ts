@@ -1,0 +1,82 @@
+import { type MessageInput, partsOf } from "../context/message.js";
+import type { Edit } from "../placement/plan.js";
+
+/** Why append delivery could not simply go on. */
+export const RECOVERIES = [
+  "history-changed",
+  "record-missing",
+  "placement-changed",
+  "stale-limit",
+  "unplaceable-change",
+  "tools-changed",
+] as const;
+
+export type Recovery = (typeof RECOVERIES)[number];
+
+/** A block that the model still takes as current. */
+export interface Current {
+  readonly tool: string | null;
+  readonly position: string;
+  readonly tag: string;
+  readonly chars: number;
+}
+
+/** The state of the conversation as one model call left it. */
+export interface Checkpoint {
+  /** How many of the host's messages were sent, and their digest. */
+  readonly length: number;
+  readonly history: string;
+  /** Digests of the tool definitions and of the placement. */
+  readonly tools: string;
+  readonly placement: string;
+  /** How many of the record's edits were sent. */
+  readonly edits: number;
+  readonly current: readonly Current[];
+  readonly staleChars: number;
+  /** Thinking in messages before this index is bound to a prefix that is gone. */
+  readonly stripBefore: number;
+  readonly recovery: Recovery | null;
+}
+
+/** What append delivery has sent. It is JSON, and is kept beside the history, never in it. */
+export interface DeliveryRecord {
+  readonly edits: readonly Edit[];
+  /** The latest call, after the one that it built on, if any: the latest may yet be retried. */
+  readonly checkpoints: readonly Checkpoint[];
+}
+
+export const EMPTY_RECORD: DeliveryRecord = { edits: [], checkpoints: [] };
+
+export interface Resumption {
+  /** The call to build on; without one, start afresh. */
+  readonly base?: Checkpoint;
+  readonly recovery: Recovery | null;
+}
+
+/** Finds the last answered call, if the history is still the one that it was made with. */
+export function resumeRecord(
+  { checkpoints }: DeliveryRecord,
+  messages: readonly MessageInput[],
+  digests: ReadonlyMap<number, string>,
+): Resumption {
+  const roles = messages.map(({ role }) => role);
+  const matches = ({ length, history }: Checkpoint): boolean => digests.get(length) === history;
+  const isAnswered = ({ length }: Checkpoint): boolean => roles[length] === "assistant";
+  const latest = checkpoints.at(-1);
+  const base = latest && isAnswered(latest) ? latest : checkpoints.at(-2);
+
+  if (!base) {
+    if (!roles.includes("assistant")) return { recovery: null };
+    if (!latest) return { recovery: "record-missing" };
+    return { recovery: (matches(latest) && latest.recovery) || "history-changed" };
+  }
+  if (!matches(base) || !isAnswered(base)) return { recovery: "history-changed" };
+  // A later reply was made with a prefix that we know nothing of. That matters only to its thinking.
+  const afterReply = roles.findIndex((role, index) => index > base.length && role !== "assistant");
+  const isBehind = afterReply >= 0 && messages.slice(afterReply).some(hasReasoning);
+  return isBehind ? { recovery: "record-missing" } : { base, recovery: null };
+}
+
+function hasReasoning(message: MessageInput): boolean {
+  return partsOf(message).some(({ type }) => type === "reasoning");
+}

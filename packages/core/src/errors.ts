@@ -1,0 +1,54 @@
+import { brand } from "./brand.js";
+import type { ReceiptRow } from "./collector/collection.js";
+
+/** A hook returned something that is no prompt. It is a bug in the tool, so no layer swallows it. */
+export class ProtocolError extends Error {
+  override readonly name = "ProtocolError";
+  readonly protocol = "tool_format_2_prompt";
+
+  constructor(
+    readonly tool: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+brand(ProtocolError, "ProtocolError");
+
+/** A tool that the policy marks `required` failed, timed out or did not fit. */
+export class RequiredToolError extends Error {
+  override readonly name = "RequiredToolError";
+  readonly tool: string;
+
+  constructor(
+    row: ReceiptRow,
+    /** What became of every tool in the call that was not made. */
+    readonly receipt: readonly ReceiptRow[],
+  ) {
+    super(
+      `Tool "${row.tool}" is required, but its outcome was ${row.outcome}: ${row.error} ` +
+        `To call the model without it, remove required from its policy.`,
+    );
+    this.tool = row.tool;
+  }
+}
+brand(RequiredToolError, "RequiredToolError");
+
+/** Arguments that do not match a tool's `paramsSchema`. */
+export class ToolArgumentsError extends Error {
+  override readonly name = "ToolArgumentsError";
+
+  constructor(
+    readonly tool: string,
+    readonly issues: readonly string[],
+  ) {
+    super(`Invalid arguments for tool "${tool}": ${issues.join("; ")}`);
+  }
+}
+brand(ToolArgumentsError, "ToolArgumentsError");
+
+/** A saved session that is corrupt, or was written by a newer release. */
+export class SnapshotError extends Error {
+  override readonly name = "SnapshotError";
+}
+brand(SnapshotError, "SnapshotError");

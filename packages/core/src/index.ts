@@ -1,0 +1,40 @@
+export type { Budget, Policy, ToolPolicy } from "./budget/policy.js";
+export type { Collection, Outcome, ReceiptRow, Segment } from "./collector/collection.js";
+export { type CollectorOptions, PromptCollector } from "./collector/prompt-collector.js";
+export type { Message, MessageInput, MessagePart } from "./context/message.js";
+export {
+  createPromptContext,
+  type PromptContext,
+  type PromptContextOptions,
+} from "./context/prompt-context.js";
+export type { DeclarationCode } from "./declaration/class-rules.js";
+export { InjectPrompt } from "./declaration/inject-prompt.js";
+export { getPromptPosition } from "./declaration/metadata.js";
+export type {
+  ChatPosition,
+  DeskPosition,
+  Family,
+  PromptPosition,
+} from "./declaration/positions.js";
+export { ProtocolError, RequiredToolError, SnapshotError, ToolArgumentsError } from "./errors.js";
+export type { Logger } from "./logging/logger.js";
+export { BasePrompt } from "./prompts/base-prompt.js";
+export { FStrPromptTemplate } from "./prompts/fstr-prompt-template.js";
+export { Locale } from "./prompts/locale.js";
+export { MultimodalPrompt } from "./prompts/multimodal-prompt.js";
+export { NormalizePrompt } from "./prompts/normalize-prompt.js";
+export type { PromptPart } from "./prompts/prompt-part.js";
+export { BaseTool } from "./tool/base-tool.js";
+export type { HookResult } from "./tool/hook.js";
+export type { ToolContext } from "./tool/tool-context.js";
+export type { Delivery, DeliveryOptions } from "./delivery/delivery-options.js";
+export type { Placement } from "./placement/placement.js";
+export { JinjaPromptTemplate } from "./prompts/jinja-prompt-template.js";
+export type { CallReceipt, RequestBlock, RequestMessage } from "./receipts/call-receipt.js";
+export type { ToolResult } from "./session/call-tool.js";
+export type { ToolSessionSnapshot } from "./session/snapshot.js";
+export {
+  type ToolDefinition,
+  ToolSession,
+  type ToolSessionOptions,
+} from "./session/tool-session.js";

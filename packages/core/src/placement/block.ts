@@ -1,0 +1,26 @@
+import { isImage, type PromptPart, textPart } from "../prompts/prompt-part.js";
+
+/** Text or images on their way into a request: a tool's segment, or the application's prompt. */
+export interface Block {
+  /** `null` for the application. */
+  readonly tool: string | null;
+  readonly position: string;
+  readonly parts: readonly PromptPart[];
+}
+
+/** Providers refuse blank text and lone surrogates. A block with nothing left is left out. */
+export function sendable<B extends Block>(blocks: readonly B[]): B[] {
+  return blocks.flatMap((block) => {
+    if (block.parts.every((part) => isImage(part) || isSendable(part.text))) {
+      return block.parts.length > 0 ? block : [];
+    }
+    const parts = block.parts
+      .filter((part) => isImage(part) || !isBlank(part.text))
+      .map((part) => (isImage(part) ? part : textPart(part.text.toWellFormed())));
+    return parts.length > 0 ? { ...block, parts } : [];
+  });
+}
+
+export const isBlank = (text: string): boolean => !/\S/.test(text);
+
+const isSendable = (text: string): boolean => !isBlank(text) && text.isWellFormed();

@@ -1,0 +1,50 @@
+import { types } from "node:util";
+import {
+  missingVariable,
+  PromptTemplate,
+  type PromptTemplateOptions,
+  type Render,
+  type Variables,
+} from "./prompt-template.js";
+
+/** A template with `{name}` and `{user.name}` variables. `{{` and `}}` are literal braces. */
+export class FStrPromptTemplate extends PromptTemplate {
+  constructor(options: PromptTemplateOptions) {
+    super(options, compile);
+  }
+}
+
+export function escapeBraces(text: string): string {
+  return text.replace(/[{}]/g, "$&$&");
+}
+
+const TOKEN = /\{\{|\}\}|\{([\p{L}_$][\p{L}\p{M}\p{N}_$.]*)\}|[{}]/gu;
+
+function compile(source: string): Render {
+  for (const { 0: token, index } of source.matchAll(TOKEN)) {
+    if (token.length > 1) continue;
+    throw new SyntaxError(
+      `The "${token}" at offset ${index} of the template is not part of a {variable}. ` +
+        `Write "${token}${token}" for a literal brace.`,
+    );
+  }
+  return (variables) =>
+    source.replace(TOKEN, (token, name: string | undefined) =>
+      name === undefined ? token.charAt(0) : print(lookUp(variables, name)),
+    );
+}
+
+function lookUp(variables: Variables, name: string): unknown {
+  let value: unknown = variables;
+  for (const key of name.split(".")) value = (value as Variables | null | undefined)?.[key];
+  // Every object inherits functions such as `constructor`, which are nobody's variables.
+  if (value === undefined || typeof value === "function" || value === Object.prototype) {
+    throw missingVariable(name);
+  }
+  return value;
+}
+
+function print(value: unknown): string {
+  if (types.isDate(value)) return value.toISOString();
+  return typeof value !== "object" || value instanceof URL ? String(value) : JSON.stringify(value);
+}

@@ -1,0 +1,54 @@
+import type { ReceiptRow } from "../collector/collection.js";
+import type { Role } from "../context/message.js";
+import type { Family } from "../declaration/positions.js";
+import type { Recovery } from "../delivery/record.js";
+import type { Placement } from "../placement/placement.js";
+
+/** A stretch of a request, and who put it there. */
+export interface RequestBlock {
+  /**
+   * `input` is the user's intent; `history` and `intermediate` are the record. No tool can change
+   * those three. `application` is the system prompt and the application's other prompts.
+   */
+  readonly source: "application" | "history" | "input" | "intermediate" | "tool";
+  /** For a tool's segment. */
+  readonly tool?: string;
+  readonly position?: string;
+  /** As sent, with any fence. Attachments, tool calls and reasoning are described in brackets. */
+  readonly text: string;
+}
+
+export interface RequestMessage {
+  readonly role: Role;
+  readonly blocks: readonly RequestBlock[];
+}
+
+/** Where a request stops repeating the one before it. A prompt cache misses from there on. */
+export interface Difference {
+  /** Indexes into `request`, and into that message's blocks. Either may be one past the end. */
+  readonly message: number;
+  readonly block: number;
+  /** The tool whose segment appeared, changed or went there; `null` if no tool is the cause. */
+  readonly tool: string | null;
+}
+
+/** What one model call was sent, and why. It is JSON, and it holds prompt text. */
+export interface CallReceipt {
+  readonly sessionId: string;
+  /** Counts the session's model calls, from 1. */
+  readonly call: number;
+  /** In milliseconds since the epoch. */
+  readonly time: number;
+  readonly family: Family;
+  readonly step: number;
+  /** `null` for a desk model. */
+  readonly placement: Placement | null;
+  readonly delivery: "ephemeral" | "append";
+  /** Set when append delivery had to start afresh, or to drop earlier thinking. */
+  readonly recovery: Recovery | null;
+  readonly tools: readonly ReceiptRow[];
+  /** A desk model's prompt is one user message. */
+  readonly request: readonly RequestMessage[];
+  /** `null` on the first call, and when the request only adds to the one before. */
+  readonly firstDifference: Difference | null;
+}

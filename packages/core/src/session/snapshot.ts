@@ -1,0 +1,60 @@
+import { type DeliveryRecord, RECOVERIES } from "../delivery/record.js";
+import { objectWith, readVersioned } from "../json/read-versioned.js";
+
+/** Plain JSON. Store it whole: only `format` and `version` are for reading. */
+export interface ToolSessionSnapshot {
+  readonly format: "inject-prompt/tool-session";
+  readonly version: number;
+}
+
+export interface SavedToolSession extends ToolSessionSnapshot {
+  readonly id: string;
+  readonly calls: number;
+  readonly record: DeliveryRecord;
+  /** What each tool's `saveState` returned, by name. */
+  readonly tools: Readonly<Record<string, unknown>>;
+}
+
+export const HEADER = { format: "inject-prompt/tool-session", version: 1 } as const;
+
+const string = { type: "string" };
+const count = { type: "integer", minimum: 0 };
+const listOf = (items: object): object => ({ type: "array", items });
+const origin = { tool: { type: ["string", "null"] }, position: string };
+
+const part = {
+  anyOf: [
+    objectWith({ type: { const: "text" }, text: string }),
+    objectWith({ type: { const: "image" }, image: string, mediaType: string }),
+  ],
+};
+
+const edit = objectWith({
+  action: { enum: ["system", "user", "prepend", "append", "replace-text"] },
+  index: count,
+  block: objectWith({ ...origin, parts: listOf(part) }),
+});
+
+const checkpoint = objectWith({
+  length: count,
+  history: string,
+  tools: string,
+  placement: string,
+  edits: count,
+  current: listOf(objectWith({ ...origin, tag: string, chars: count })),
+  staleChars: count,
+  stripBefore: count,
+  recovery: { enum: [...RECOVERIES, null] },
+});
+
+const schema = objectWith({
+  version: { const: HEADER.version },
+  id: string,
+  calls: count,
+  record: objectWith({ edits: listOf(edit), checkpoints: listOf(checkpoint) }),
+  tools: { type: "object" },
+});
+
+export function readSnapshot(snapshot: unknown): SavedToolSession {
+  return readVersioned(snapshot, { ...HEADER, writer: "ToolSession's save()", schema });
+}

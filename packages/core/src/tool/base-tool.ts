@@ -1,0 +1,86 @@
+import { brand } from "../brand.js";
+import type { PromptContext } from "../context/prompt-context.js";
+import { checkInstance } from "../declaration/check-class.js";
+import { defaultLogger, type Logger, logToolError } from "../logging/logger.js";
+import type { BasePrompt } from "../prompts/base-prompt.js";
+import { escapeBraces, FStrPromptTemplate } from "../prompts/fstr-prompt-template.js";
+import { Locale } from "../prompts/locale.js";
+import { NormalizePrompt } from "../prompts/normalize-prompt.js";
+import { acceptHookResult, type HookResult } from "./hook.js";
+import { type ArgumentsOf, type ParamsSchema, validateArguments } from "./params-schema.js";
+import { completeToolContext, type ToolContext } from "./tool-context.js";
+
+type PreparedBy<Prepare> = Prepare extends (...args: never[]) => infer Result
+  ? Awaited<Result>
+  : never;
+
+/**
+ * A tool. `execute` runs when the model calls it; `formatPrompt`, with `@InjectPrompt`, puts
+ * context in front of the model before every call. A tool needs at least one of them.
+ */
+export abstract class BaseTool {
+  /** Letters, digits, `_` and `-`; at most 64, and no digit or `-` first. */
+  abstract readonly name: string;
+  abstract readonly description: string;
+
+  // Optional members are only declared: a field here would shadow a subclass's method or getter.
+  declare readonly paramsSchema?: ParamsSchema;
+  /** True if the tool holds nothing of any one conversation, so that sessions may share it. */
+  declare readonly shared?: boolean;
+  /** When `prepare` runs: before each turn's first model call (the default), or before each call. */
+  declare readonly prepareEvery?: "turn" | "call";
+
+  constructor() {
+    checkInstance(this);
+  }
+
+  /** Runs when the model calls the tool. Without it, the tool is not offered to the model. */
+  execute?(args: ArgumentsOf<this["paramsSchema"]>, toolCtx: ToolContext): unknown;
+
+  /** The tool's segment for the next model call. It must be idempotent and cheap: no IO. */
+  formatPrompt?(ctx: PromptContext, prepared: PreparedBy<this["prepare"]>): HookResult;
+
+  /** Fetches, under a deadline, the value that `formatPrompt` receives. */
+  prepare?(ctx: PromptContext, signal: AbortSignal): unknown;
+
+  /** JSON state to keep in a saved session. It needs `restoreState`. */
+  saveState?(): unknown;
+
+  restoreState?(state: unknown): void;
+
+  /** Final. The hook's result as a prompt; `null` if it gave nothing or threw, which is logged. */
+  toPrompt(
+    ctx: PromptContext,
+    options?: { prepared?: unknown; logger?: Logger },
+  ): BasePrompt | null;
+  /** @deprecated Not callable: this signature makes `tsc` refuse an override. */
+  toPrompt(
+    final: never,
+    nor: never,
+    overridable: never,
+  ): "Error: toPrompt is final; write formatPrompt";
+  toPrompt(ctx: PromptContext, options: { prepared?: unknown; logger?: Logger } = {}): unknown {
+    let result: unknown;
+    try {
+      result = this.formatPrompt?.(ctx, options.prepared as never);
+    } catch (error) {
+      logToolError(options.logger ?? defaultLogger(), this.name, "failed in formatPrompt", error);
+    }
+    const prompt = acceptHookResult(this.name, result);
+    if (typeof prompt !== "string") return prompt;
+    const templates = { [Locale.DEFAULT]: escapeBraces(prompt) };
+    return new NormalizePrompt({ template: new FStrPromptTemplate({ templates }) });
+  }
+
+  /** Final. Validates the arguments, then executes. Bad ones reject with `ToolArgumentsError`. */
+  invoke(args?: unknown, toolCtx?: Partial<ToolContext>): Promise<unknown>;
+  /** @deprecated Not callable: this signature makes `tsc` refuse an override. */
+  invoke(final: never, nor: never, overridable: never): "Error: invoke is final; write execute";
+  invoke(args: unknown = {}, toolCtx: Partial<ToolContext> = {}): unknown {
+    return validateArguments(this, args).then((valid) => {
+      if (!this.execute) throw new TypeError(`Tool "${this.name}" has no execute method to call.`);
+      return this.execute(valid as never, completeToolContext(toolCtx));
+    });
+  }
+}
+brand(BaseTool, "BaseTool");

@@ -1,0 +1,23 @@
+import { ProtocolError } from "../errors.js";
+import { BasePrompt } from "../prompts/base-prompt.js";
+import { ignoreRejection } from "../prompts/render-prompt.js";
+import { describeValue } from "../text/describe-value.js";
+
+/** What `formatPrompt` may return. `""`, `null` and `undefined` mean nothing this call. */
+export type HookResult = string | BasePrompt | null | undefined | void;
+
+/** Sorts what a hook returned into text, a prompt or nothing, and refuses anything else. */
+export function acceptHookResult(tool: string, result: unknown): string | BasePrompt | null {
+  if (typeof result === "string") return result === "" ? null : result;
+  if (result === null || result === undefined) return null;
+  if (result instanceof BasePrompt) return result;
+
+  ignoreRejection(result);
+  const isPromise = typeof (result as Partial<PromiseLike<unknown>>).then === "function";
+  const repair = isPromise ? " Do the waiting in prepare or execute." : "";
+  throw new ProtocolError(
+    tool,
+    `formatPrompt of tool "${tool}" returned ${isPromise ? "a promise" : describeValue(result)}. ` +
+      `It must return a string, a BasePrompt, null or undefined.${repair}`,
+  );
+}

@@ -1,0 +1,66 @@
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+import { ToolArgumentsError } from "../errors.js";
+import { jsonSchemaIssues } from "../json/json-schema-issues.js";
+import { describeError } from "../text/describe-error.js";
+import { formatPath } from "../text/format-path.js";
+
+export type JsonSchema = Readonly<Record<string, unknown>>;
+
+/** A Standard Schema that gives JSON Schema (zod 4, ArkType), or plain JSON Schema. */
+export type ParamsSchema = (StandardSchemaV1 & StandardJSONSchemaV1) | PlainJsonSchema;
+
+/** Not an index signature, which no interface such as `JSONSchema7` would fit. */
+type PlainJsonSchema = object & { readonly "~standard"?: never };
+
+/** What `execute` receives. With no typed schema it is `never`, which lets any annotation pass. */
+export type ArgumentsOf<Schema> =
+  Schema extends StandardSchemaV1<unknown, infer Output> ? Output : never;
+
+interface Described {
+  readonly name: string;
+  readonly paramsSchema?: ParamsSchema;
+}
+
+const NO_PARAMETERS = { type: "object", properties: {} };
+
+/** The tool's parameters as providers take them: the JSON Schema of an object. */
+export function jsonSchemaOf({ name, paramsSchema = NO_PARAMETERS }: Described): JsonSchema {
+  let schema: Record<string, unknown>;
+  try {
+    const standard = paramsSchema["~standard"];
+    const plain = standard ? standard.jsonSchema.input({ target: "draft-07" }) : paramsSchema;
+    schema = JSON.parse(JSON.stringify(plain));
+  } catch (cause) {
+    throw new TypeError(
+      `The paramsSchema of tool "${name}" gives no JSON Schema (${describeError(cause).message}). ` +
+        `Use zod 4, ArkType or plain JSON Schema, with types that JSON can carry.`,
+      { cause },
+    );
+  }
+  const describesObject = ["properties", "anyOf", "oneOf", "allOf", "$ref"].some(
+    (key) => schema?.[key],
+  );
+  if (schema?.type === "object") return schema;
+  if (describesObject && schema.type === undefined) return { type: "object", ...schema };
+  throw new TypeError(
+    `The paramsSchema of tool "${name}" must describe an object, since models pass named ` +
+      `arguments. Wrap it, as in z.object({ value: … }) or { type: "object", properties: … }.`,
+  );
+}
+
+/** The arguments for `execute`, after the schema's defaults and transforms. */
+export async function validateArguments(tool: Described, args: unknown): Promise<unknown> {
+  const standard = tool.paramsSchema?.["~standard"];
+  if (!standard) {
+    const issues = jsonSchemaIssues(jsonSchemaOf(tool), args, "arguments");
+    if (issues.length > 0) throw new ToolArgumentsError(tool.name, issues);
+    return args;
+  }
+  const result = await standard.validate(args);
+  if (!result.issues) return result.value;
+  const issues = Array.from(result.issues, ({ path = [], message }) => {
+    const keys = Array.from(path, (step) => (typeof step === "object" ? step.key : step));
+    return `${formatPath("arguments", keys)}: ${message}`;
+  });
+  throw new ToolArgumentsError(tool.name, issues);
+}

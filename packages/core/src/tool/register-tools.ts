@@ -1,0 +1,58 @@
+import { checkInstance } from "../declaration/check-class.js";
+import { describeValue } from "../text/describe-value.js";
+import { BaseTool } from "./base-tool.js";
+import { legalToolName } from "./tool-name.js";
+
+/** Checks each tool once, so that the per-call path need not. */
+export function registerTools(tools: Iterable<BaseTool>): ReadonlyMap<string, BaseTool> {
+  if (typeof tools?.[Symbol.iterator] !== "function") {
+    throw new TypeError(
+      `tools must be an array of tool instances, but is ${describeValue(tools)}.`,
+    );
+  }
+  const byName = new Map<string, BaseTool>();
+  for (const tool of tools) {
+    checkTool(tool, byName.size);
+    const namesake = byName.get(tool.name);
+    if (namesake) {
+      throw new RangeError(
+        `Two tools are named "${tool.name}": ${namesake.constructor.name} and ` +
+          `${tool.constructor.name}. Rename one, or register it once.`,
+      );
+    }
+    byName.set(tool.name, tool);
+  }
+  return byName;
+}
+
+function checkTool(tool: BaseTool, index: number): void {
+  if (!(tool instanceof BaseTool)) {
+    const repair = typeof tool === "function" ? "Construct it with new." : "Extend BaseTool.";
+    throw new TypeError(
+      `tools[${index}] is ${describeValue(tool)}, not a tool instance. ${repair}`,
+    );
+  }
+  checkInstance(tool);
+  const className = tool.constructor.name;
+  if (typeof tool.name !== "string" || tool.name !== legalToolName(tool.name)) {
+    throw new RangeError(
+      `${className} has the name ${describeValue(tool.name)}, which providers refuse. ` +
+        `Use 1 to 64 ASCII letters, digits, "_" or "-", starting with a letter or "_".`,
+    );
+  }
+  const problem = memberProblem(tool);
+  if (problem) throw new TypeError(`${className} ${problem}`);
+}
+
+function memberProblem(tool: BaseTool): string | undefined {
+  if (!tool.execute && !tool.formatPrompt) {
+    return "has neither execute nor formatPrompt, so it would do nothing. Add one.";
+  }
+  if (!tool.saveState !== !tool.restoreState) {
+    return "has only one of saveState and restoreState, so its state would be lost. Add the other.";
+  }
+  if (![undefined, "turn", "call"].includes(tool.prepareEvery)) {
+    return `has prepareEvery ${describeValue(tool.prepareEvery)}. Use "turn" or "call".`;
+  }
+  return undefined;
+}

@@ -1,0 +1,27 @@
+import type { Message } from "../context/message.js";
+import type { AdditionalInfo } from "../context/prompt-context.js";
+
+/** What `execute` gets beside the model's arguments. The model cannot set any of it. */
+export interface ToolContext {
+  readonly toolCallId: string;
+  /** Fires when the run is aborted. */
+  readonly signal: AbortSignal;
+  readonly additionalInfo: AdditionalInfo;
+  /** The turn's tool calls and results before the reply that made this call. Read-only. */
+  readonly intermediate: readonly Message[];
+  /** Adds a note, labelled with this tool, to the turn's messages, after this call's result. */
+  appendNote(text: string): void;
+}
+
+/** Fills in what a direct caller of `invoke` left out. */
+export function completeToolContext(given: Partial<ToolContext>): ToolContext {
+  return Object.freeze({
+    toolCallId: given.toolCallId ?? crypto.randomUUID(),
+    signal: given.signal ?? new AbortController().signal,
+    additionalInfo: given.additionalInfo ?? Object.freeze({}),
+    get intermediate() {
+      return given.intermediate ?? Object.freeze([]);
+    },
+    appendNote: given.appendNote ?? (() => {}),
+  });
+}
