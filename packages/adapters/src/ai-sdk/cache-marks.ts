@@ -1,0 +1,59 @@
+import { isReasoning, type SdkMessage, sdkParts, type WithOptions } from "./sdk-message.js";
+
+type Mark = readonly [provider: string, option: string, value: unknown];
+
+const OUR_MARKS = {
+  "cache-control": ["anthropic", "cacheControl", { type: "ephemeral" }],
+  "cache-point": ["bedrock", "cachePoint", { type: "default" }],
+} as const satisfies Record<string, Mark>;
+
+const MARK_OPTIONS = ["cacheControl", "cache_control", "cachePoint"];
+
+function marksOn({ providerOptions = {} }: WithOptions): Mark[] {
+  return Object.entries(providerOptions).flatMap(([provider, options = {}]) =>
+    MARK_OPTIONS.filter((option) => options[option]).map((option): Mark => [
+      provider,
+      option,
+      options[option],
+    ]),
+  );
+}
+
+/** Whether a tool definition, or a whole request, asks for a cache breakpoint. */
+export const hasMark = (holder: WithOptions): boolean => marksOn(holder).length > 0;
+
+export function countMarks(message: SdkMessage): number {
+  const holders = sdkParts(message).flatMap((part) => (part.output ? [part, part.output] : [part]));
+  return [message, ...holders].filter(hasMark).length;
+}
+
+export function markMessage(message: SdkMessage, kind: keyof typeof OUR_MARKS): SdkMessage {
+  const mark = OUR_MARKS[kind];
+  return message.role === "system" ? withMark(message, mark) : markLastPart(message, mark);
+}
+
+/** A mark on a message means its last part. This keeps it there when more parts are to follow. */
+export function pinMarks(message: SdkMessage): SdkMessage {
+  return marksOn(message).reduce(
+    (pinned, mark) => markLastPart(withMark(pinned, [mark[0], mark[1], undefined]), mark),
+    message,
+  );
+}
+
+function markLastPart(message: SdkMessage, mark: Mark): SdkMessage {
+  const parts = sdkParts(message);
+  // Neither thinking nor empty text can hold a breakpoint.
+  const last = parts.findLastIndex((part) => !isReasoning(part) && part.text !== "");
+  return {
+    ...message,
+    content: parts.map((part, at) => (at === last ? withMark(part, mark) : part)),
+  };
+}
+
+function withMark<T extends WithOptions>(holder: T, [provider, option, value]: Mark): T {
+  const { providerOptions: all } = holder;
+  return {
+    ...holder,
+    providerOptions: { ...all, [provider]: { ...all?.[provider], [option]: value } },
+  };
+}

@@ -1,0 +1,104 @@
+import type { Role } from "../../../core/src/context/message.js";
+import { type MessageFormat, SEPARATOR } from "../../../core/src/placement/message-format.js";
+import { imageData } from "../../../core/src/prompts/image.js";
+import { isImage, type PromptPart, textOfParts } from "../../../core/src/prompts/prompt-part.js";
+import { countMarks, markMessage, pinMarks } from "./cache-marks.js";
+import {
+  isReasoning,
+  type SdkMessage,
+  type SdkOutput,
+  type SdkPart,
+  sdkParts,
+} from "./sdk-message.js";
+
+/**
+ * The AI SDK's messages, for the agent and for the adapter.
+ *
+ * @param fileData wraps an image's base64 or URL, for the versions that want more than that
+ */
+export function sdkFormat(
+  fileData: (data: string | URL) => unknown = (data) => data,
+): MessageFormat<SdkMessage> {
+  const toSdkPart = (part: PromptPart): SdkPart & { data?: unknown; mediaType?: string } =>
+    isImage(part)
+      ? { type: "file", data: fileData(imageData(part)), mediaType: part.mediaType }
+      : { type: "text", text: part.text };
+
+  return {
+    role: roleOf,
+    view: (message) => ({ role: roleOf(message), content: message.content }),
+    create: (role, parts) => ({
+      role,
+      content: role === "system" ? textOfParts(parts) : parts.map(toSdkPart),
+    }),
+    extend(message, before, after, content) {
+      if (message.role === "tool") return extendLastResult(message, textOfParts(after));
+      if (message.role === "system") {
+        return { ...message, content: message.content + SEPARATOR + textOfParts(after) };
+      }
+      const own = after.length > 0 ? pinMarks(message) : message;
+      const join =
+        content === "string"
+          ? joinText
+          : (a: readonly SdkPart[], b: readonly SdkPart[]) => [...a, ...b];
+      return {
+        ...own,
+        content: join(join(before.map(toSdkPart), sdkParts(own)), after.map(toSdkPart)),
+      };
+    },
+    withoutReasoning(message) {
+      const parts = sdkParts(message);
+      if (!parts.some(isReasoning)) return message;
+      const content = parts.filter((part) => !isReasoning(part));
+      return content.length > 0 ? { ...message, content } : null;
+    },
+    countBreakpoints: countMarks,
+    markBreakpoint: markMessage,
+    replaceText(message, parts) {
+      const attachments = sdkParts(message).filter(({ type }) => type !== "text");
+      return { ...message, content: [...parts.map(toSdkPart), ...attachments] };
+    },
+  };
+}
+
+/** A tool message that holds only approvals has no result that text could join. */
+function roleOf(message: SdkMessage): Role {
+  const isApproval = message.role === "tool" && !sdkParts(message).some(({ output }) => output);
+  return isApproval ? "assistant" : message.role;
+}
+
+/** Concatenates, making one part of two texts that meet. */
+function joinText(first: readonly SdkPart[], second: readonly SdkPart[]): SdkPart[] {
+  const left = first.at(-1);
+  const [right, ...rest] = second;
+  if (left?.type !== "text" || right?.type !== "text") return [...first, ...second];
+  return [
+    ...first.slice(0, -1),
+    { ...left, ...right, text: left.text + SEPARATOR + right.text },
+    ...rest,
+  ];
+}
+
+function extendLastResult(message: SdkMessage, text: string): SdkMessage {
+  const parts = sdkParts(message);
+  const last = parts.findLastIndex(({ output }) => output);
+  const content = parts.map((part, at) =>
+    at === last && part.output ? { ...part, output: extendOutput(part.output, text) } : part,
+  );
+  return { ...message, content };
+}
+
+function extendOutput(output: SdkOutput, text: string): SdkOutput {
+  const { type, value } = output;
+  if (type === "content")
+    return { ...output, value: [...(value as unknown[]), { type: "text", text }] };
+  if (type === "execution-denied") {
+    return { ...output, reason: (output.reason ?? "Execution denied.") + SEPARATOR + text };
+  }
+  const own = type.endsWith("text") ? value : JSON.stringify(value);
+  return {
+    ...output,
+    type: type.startsWith("error") ? "error-text" : "text",
+    value: own + SEPARATOR + text,
+  };
+}

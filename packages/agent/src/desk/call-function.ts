@@ -1,0 +1,31 @@
+import { untilAborted } from "../../../core/src/session/until-aborted.js";
+import { describeValue } from "../../../core/src/text/describe-value.js";
+import type { Reply, TextEvent } from "../llm.js";
+import { NO_USAGE } from "../usage.js";
+
+/** From prompt text to reply text, whole or in pieces. An image arrives as a bracketed label. */
+export type DeskFunction = (
+  prompt: string,
+  options: { readonly signal: AbortSignal },
+) => string | Promise<string> | AsyncIterable<string>;
+
+export async function* callFunction(
+  model: DeskFunction,
+  prompt: string,
+  signal: AbortSignal,
+): AsyncGenerator<TextEvent, Reply> {
+  const reply = await untilAborted<unknown>(model(prompt, { signal }), signal);
+  const isStream = typeof reply === "object" && reply !== null && Symbol.asyncIterator in reply;
+  let text = "";
+  for await (const piece of isStream ? (reply as AsyncIterable<unknown>) : [reply]) {
+    signal.throwIfAborted();
+    if (typeof piece !== "string") {
+      throw new TypeError(
+        `The desk function gave ${describeValue(piece)}. It must give the reply's text.`,
+      );
+    }
+    text += piece;
+    yield { type: "text", text: piece };
+  }
+  return { messages: [], text, calls: [], finishReason: "stop", usage: NO_USAGE };
+}

@@ -1,0 +1,57 @@
+import { types } from "node:util";
+import type { ModelMessage, ToolResultPart } from "ai";
+import { readOnlyCopy } from "../../core/src/context/read-only-copy.js";
+import { isBlank } from "../../core/src/placement/block.js";
+import type { ToolResult } from "../../core/src/session/call-tool.js";
+import { legalToolName } from "../../core/src/tool/tool-name.js";
+import type { ToolCall } from "./llm.js";
+
+/** A frozen, well-formed, JSON copy: what is sent now is what a resumed session will send. */
+export function toStored<T>(value: T, name: string): T {
+  // The first copy refuses a cycle, with its path.
+  return readOnlyCopy(JSON.parse(JSON.stringify(readOnlyCopy(value, name), toJsonValue)), name);
+}
+
+function toJsonValue(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  if (typeof value === "string") return value.toWellFormed();
+  // `value` has been through `toJSON`, which spells a Buffer out as numbers.
+  const original = this[key];
+  if (types.isArrayBuffer(original)) return Buffer.from(original).toString("base64");
+  return types.isUint8Array(original) ? Buffer.from(original).toString("base64") : value;
+}
+
+/** A reply in a form that providers take back: not empty, and with calls that are well formed. */
+export function storedReply(messages: readonly ModelMessage[]): readonly ModelMessage[] {
+  const kept = messages.flatMap((message): ModelMessage[] => {
+    if (message.role !== "assistant" || typeof message.content === "string") return [message];
+    const content = message.content
+      .filter((part) => part.type !== "text" || !isBlank(part.text) || part.providerOptions)
+      .map((part) => (part.type === "tool-call" ? { ...part, ...wellFormed(part) } : part));
+    return content.length > 0 ? [{ ...message, content }] : [];
+  });
+  return kept.length > 0
+    ? toStored(kept, "reply")
+    : [assistantNote("The model gave an empty reply.")];
+}
+
+function wellFormed({ toolName, input }: ToolCall): Pick<ToolCall, "toolName" | "input"> {
+  const isObject = typeof input === "object" && input !== null && !Array.isArray(input);
+  return { toolName: legalToolName(toolName), input: isObject ? input : {} };
+}
+
+export function resultsMessage(
+  results: readonly (readonly [ToolCall, ToolResult])[],
+): ModelMessage {
+  const content = results.map(([{ toolCallId, toolName }, { text, isError }]): ToolResultPart => ({
+    type: "tool-result",
+    toolCallId,
+    toolName: legalToolName(toolName),
+    output: { type: isError ? "error-text" : "text", value: text },
+  }));
+  return toStored({ role: "tool", content }, "results");
+}
+
+/** Stands where a reply should be: some providers refuse a user message after anything else. */
+export function assistantNote(text: string): ModelMessage {
+  return toStored({ role: "assistant", content: [{ type: "text", text: `(${text})` }] }, "reply");
+}

@@ -1,0 +1,103 @@
+import type { ModelMessage } from "ai";
+import { type ToolResult, unknownToolResult } from "../../core/src/session/call-tool.js";
+import { describeValue } from "../../core/src/text/describe-value.js";
+import { didYouMean } from "../../core/src/text/nearest.js";
+import { StepLimitError } from "./errors.js";
+import type { AgentEvent, RunResult } from "./events.js";
+import { resultsMessage, storedReply } from "./history.js";
+import type { CallModel, RequestedCall, Step, Turn } from "./llm.js";
+import { addUsage, type Usage } from "./usage.js";
+
+/** What a turn has done so far. The loop writes it, so that it is there however the turn ends. */
+export interface Progress {
+  readonly intermediate: ModelMessage[];
+  usage: Usage;
+}
+
+export interface Loop {
+  readonly turn: Turn;
+  readonly callModel: CallModel;
+  readonly maxSteps: number;
+  readonly chooseTools: (
+    step: number,
+    intermediate: readonly ModelMessage[],
+  ) => Iterable<string> | undefined;
+}
+
+/** Calls the model, and the tools that it asks for, until it answers. */
+export async function* runLoop(
+  loop: Loop,
+  progress: Progress,
+): AsyncGenerator<AgentEvent, RunResult> {
+  for (let index = 0; index < loop.maxSteps; index++) {
+    loop.turn.signal.throwIfAborted();
+    const step = planStep(loop, index, Object.freeze([...progress.intermediate]));
+    const { messages, text, calls, finishReason, usage } = yield* loop.callModel(step);
+    progress.usage = addUsage(progress.usage, usage);
+    progress.intermediate.push(...storedReply(messages));
+    if (calls.length === 0) return { text, finishReason, steps: index + 1, usage: progress.usage };
+    yield* runTools(calls, step, loop.turn, progress);
+  }
+  throw new StepLimitError(loop.maxSteps);
+}
+
+function planStep(
+  { turn, chooseTools }: Loop,
+  step: number,
+  intermediate: readonly ModelMessage[],
+): Step {
+  const all = turn.session.tools.map(({ name }) => name);
+  const activeTools = [...(chooseTools(step, intermediate) ?? all)];
+  const known = new Set(all);
+  const unknown = activeTools.find((name) => !known.has(name));
+  if (unknown !== undefined) {
+    throw new RangeError(
+      `activeTools names ${describeValue(unknown)}, which is not one of the session's tools.` +
+        didYouMean(String(unknown), all),
+    );
+  }
+  const active = new Set(activeTools);
+  const definitions = turn.session.definitions.filter(({ name }) => active.has(name));
+  return { step, intermediate, activeTools, definitions };
+}
+
+const INTERRUPTED: ToolResult = {
+  text: "Error: the run was stopped before this call finished.",
+  isError: true,
+};
+
+/** One at a time, since tools share state. Every call gets a result, even if the run is stopped. */
+async function* runTools(
+  calls: readonly RequestedCall[],
+  step: Step,
+  turn: Turn,
+  progress: Progress,
+): AsyncGenerator<AgentEvent> {
+  const results: ToolResult[] = [];
+  try {
+    for (const call of calls) {
+      const { toolCallId, toolName, input } = call;
+      yield { type: "tool-call", toolCallId, toolName, input };
+      const result = await runTool(call, step, turn);
+      results.push(result);
+      yield { type: "tool-result", toolCallId, toolName, ...result };
+    }
+  } finally {
+    progress.intermediate.push(
+      resultsMessage(calls.map((call, at) => [call, results[at] ?? INTERRUPTED])),
+    );
+  }
+}
+
+async function runTool(
+  call: RequestedCall,
+  { definitions }: Step,
+  { session, signal }: Turn,
+): Promise<ToolResult> {
+  const { toolCallId, toolName, input, problem } = call;
+  const offered = definitions.map(({ name }) => name);
+  if (toolName && !offered.includes(toolName)) return unknownToolResult(toolName, offered);
+  if (problem)
+    return { text: `Error: ${problem}. You sent ${describeValue(input)}`, isError: true };
+  return session.call(toolName, input, { toolCallId, signal });
+}

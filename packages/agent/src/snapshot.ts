@@ -1,0 +1,37 @@
+import type { ModelMessage } from "ai";
+import { objectWith, readVersioned } from "../../core/src/json/read-versioned.js";
+import type { ToolSessionSnapshot } from "../../core/src/session/snapshot.js";
+import { NO_USAGE, type Usage } from "./usage.js";
+
+/** A saved session. It is plain JSON, and it holds prompt text. */
+export interface AgentSnapshot {
+  readonly format: "inject-prompt/agent-session";
+  readonly version: number;
+  /** May be trimmed or edited before resuming. */
+  readonly history: readonly ModelMessage[];
+  readonly usage: Usage;
+  readonly toolSession: ToolSessionSnapshot;
+}
+
+export const HEADER = { format: "inject-prompt/agent-session", version: 1 } as const;
+
+export const HISTORY_SCHEMA = {
+  type: "array",
+  items: objectWith({
+    role: { enum: ["system", "user", "assistant", "tool"] },
+    content: { type: ["string", "array"], items: objectWith({ type: { type: "string" } }) },
+  }),
+};
+
+const schema = objectWith({
+  version: { const: HEADER.version },
+  history: HISTORY_SCHEMA,
+  usage: objectWith(
+    Object.fromEntries(Object.keys(NO_USAGE).map((key) => [key, { type: "number" }])),
+  ),
+  toolSession: { type: "object" },
+});
+
+export function readSnapshot(snapshot: unknown): AgentSnapshot {
+  return readVersioned(snapshot, { ...HEADER, writer: "an agent session's save()", schema });
+}
