@@ -1,0 +1,160 @@
+import { IMPORTS, LEGAL } from "../../packages/cli/test/project.js";
+
+export type Stage = "import" | "construction" | "registration";
+
+export interface Case {
+  /** `main.ts` or `main.js`, which exports `Tool`, and the modules that it imports. */
+  readonly files: Record<string, string>;
+  /** What the CLI and ESLint report. */
+  readonly codes: readonly string[];
+  /** When the run time throws the first of them. Absent if it throws nothing. */
+  readonly thrownAt?: Stage;
+  /** The run time's code, in the one kind of case where it knows less. */
+  readonly thrownCode?: string;
+}
+
+const MEMBERS = 'name = "tool"; description = "A tool."; execute() { return "done"; }';
+const HOOK = 'formatPrompt() { return "text"; }';
+const FIELD = 'formatPrompt = () => "text";';
+const DECLARED = `@InjectPrompt(${LEGAL})`;
+const FORBIDDEN = '{ chat: null, desk: "purpose_prompt" }';
+
+const tool = (decorators: string, body = HOOK, base = "BaseTool") =>
+  `${decorators}\nexport class Tool extends ${base} { ${MEMBERS}\n${body} }`;
+const main = (source: string, imports = IMPORTS) => ({ "main.ts": `${imports}\n${source}` });
+const declaring = (position: string) => main(tool(`@InjectPrompt(${position})`));
+const inheriting = (base: string, decorators: string, body: string) => ({
+  "base.ts": `${IMPORTS}\n${base}`,
+  ...main(`import { Base } from "./base.js";\n${tool(decorators, body, "Base")}`),
+});
+const plainCall = (position: string) => ({
+  "main.js": `${IMPORTS}\n${tool("")}\nInjectPrompt(${position})(Tool);`,
+});
+
+const DECLARED_BASE = `${DECLARED} export class Base extends BaseTool { ${MEMBERS} ${HOOK} }`;
+const HOOK_BASE = `export abstract class Base extends BaseTool { ${HOOK} }`;
+const MIXIN = `const withHook = (Base) => { abstract class Mixed extends Base { ${HOOK} } return Mixed; };`;
+const RENAMED = 'import { BaseTool, InjectPrompt as Inject } from "inject-prompt";';
+
+const right = (files: Case["files"]): Case => ({ files, codes: [] });
+const staticOnly = (code: string, files: Case["files"]): Case => ({ files, codes: [code] });
+const wrong = (code: string, files: Case["files"], thrownAt: Stage = "import"): Case => ({
+  files,
+  codes: [code],
+  thrownAt,
+});
+
+export const CASES: Record<string, Case> = {
+  "a declared hook": right(declaring(LEGAL)),
+  "a tool with no hook": right(main(tool("", ""))),
+  "one silent family": right(declaring('{ chat: null, desk: "instruction_prompt" }')),
+  "a legal renamed import": right(main(tool(`@Inject(${LEGAL})`), RENAMED)),
+  "a legal plain call": right(plainCall(LEGAL)),
+  "an overridden hook": right(inheriting(DECLARED_BASE, "", HOOK)),
+  "a redeclared inherited hook": right(inheriting(DECLARED_BASE, DECLARED, "")),
+  "a declared child of an abstract hook": right(inheriting(HOOK_BASE, DECLARED, "")),
+  "a declared mixin": right(main(`${MIXIN}\n${tool(DECLARED, "", "withHook(BaseTool)")}`)),
+
+  "a declaration with no hook": wrong("missing-hook", main(tool(DECLARED, ""))),
+  "a static hook": wrong("missing-hook", main(tool(DECLARED, `static ${HOOK}`))),
+  "a hook with no declaration": wrong("missing-declaration", main(tool("")), "construction"),
+  "an undeclared child of an abstract hook": wrong(
+    "missing-declaration",
+    inheriting(HOOK_BASE, "", ""),
+    "construction",
+  ),
+  "an undeclared parent of a declared child": wrong(
+    "missing-declaration",
+    main(`${tool("")}\n${DECLARED} export class Child extends Tool {}`),
+    "construction",
+  ),
+  "an undeclared mixin": wrong(
+    "missing-declaration",
+    main(`${MIXIN}\n${tool("", "", "withHook(BaseTool)")}`),
+    "construction",
+  ),
+
+  "two nulls": wrong("no-position", declaring("{ chat: null, desk: null }")),
+  "the user's input": wrong(
+    "invalid-chat-position",
+    declaring('{ chat: "reformat_input_prompt", desk: null }'),
+  ),
+  "a desk position for chat": wrong(
+    "invalid-chat-position",
+    declaring('{ chat: "system_prompt", desk: null }'),
+  ),
+  "a number for a position": wrong("invalid-chat-position", declaring("{ chat: 1, desk: null }")),
+  "two strings": wrong("invalid-chat-position", declaring('"system_msg_prompt", "system_prompt"')),
+  "a bare decorator": wrong("invalid-chat-position", main(tool("@InjectPrompt"))),
+  "the user's task": wrong("invalid-desk-position", declaring(FORBIDDEN)),
+  "the original screenshot": wrong(
+    "invalid-desk-position",
+    declaring('{ chat: null, desk: "original_desk_screenshot_prompt" }'),
+  ),
+  "a near miss": wrong("invalid-desk-position", declaring('{ chat: null, desk: "systemPrompt" }')),
+  "a missing key": wrong("invalid-desk-position", declaring('{ chat: "system_msg_prompt" }')),
+  "a renamed import": wrong("invalid-desk-position", main(tool(`@Inject(${FORBIDDEN})`), RENAMED)),
+  "a namespace import": wrong(
+    "invalid-desk-position",
+    main(
+      tool(`@ip.InjectPrompt(${FORBIDDEN})`, HOOK, "ip.BaseTool"),
+      'import * as ip from "inject-prompt";',
+    ),
+  ),
+  "a re-export": wrong("invalid-desk-position", {
+    "kit.ts": 'export { BaseTool as Base, InjectPrompt as Inject } from "inject-prompt";',
+    ...main(
+      tool(`@Inject(${FORBIDDEN})`, HOOK, "Base"),
+      'import { Base, Inject } from "./kit.js";',
+    ),
+  }),
+  "an imported constant": wrong("invalid-desk-position", {
+    "where.ts": `export const WHERE = ${FORBIDDEN} as const;`,
+    ...main(`import { WHERE } from "./where.js";\n${tool("@InjectPrompt(WHERE)")}`),
+  }),
+  "a plain call": wrong("invalid-desk-position", plainCall(FORBIDDEN)),
+
+  "an async hook": wrong("async-hook", main(tool(DECLARED, `async ${HOOK}`))),
+  "a generator hook": wrong("async-hook", main(tool(DECLARED, '*formatPrompt() { yield ""; }'))),
+  "an undeclared field hook": wrong("field-hook", main(tool("", FIELD)), "registration"),
+  "a field over an inherited hook": wrong(
+    "field-hook",
+    inheriting(DECLARED_BASE, "", FIELD),
+    "registration",
+  ),
+  // The decorator runs before any field exists.
+  "a declared field hook": {
+    ...wrong("field-hook", main(tool(DECLARED, FIELD))),
+    thrownCode: "missing-hook",
+  },
+  "an overridden toPrompt": wrong(
+    "final-override",
+    main(tool(DECLARED, `${HOOK} toPrompt() { return null; }`)),
+  ),
+  "an overridden invoke": wrong("final-override", main(tool("", "invoke() {}")), "construction"),
+  "invoke as a field": wrong("final-override", main(tool("", "invoke = () => 1;")), "registration"),
+  "two decorators": wrong("duplicate-declaration", main(tool(`${DECLARED} ${DECLARED}`))),
+  "a class with no base": wrong("not-a-tool", main(`${DECLARED} export class Tool { ${HOOK} }`)),
+  "somebody else's BaseTool": wrong(
+    "not-a-tool",
+    main(`class BaseTool {}\n${tool(DECLARED)}`, 'import { InjectPrompt } from "inject-prompt";'),
+  ),
+  "two faults at once": {
+    files: declaring('{ chat: "nowhere", desk: "prefix_prompt" }'),
+    codes: ["invalid-chat-position", "invalid-desk-position"],
+    thrownAt: "import",
+  },
+
+  "a hook that fetches": staticOnly(
+    "hook-io",
+    main(tool(DECLARED, 'formatPrompt() { fetch("/notes"); return ""; }')),
+  ),
+  "a hook that reads the clock": staticOnly(
+    "hook-impure",
+    main(tool(DECLARED, "formatPrompt() { return String(Date.now()); }")),
+  ),
+  "a computed declaration": staticOnly(
+    "unresolved",
+    declaring(`JSON.parse('{ "chat": null, "desk": "system_prompt" }')`),
+  ),
+};
