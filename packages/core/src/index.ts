@@ -38,3 +38,4 @@ export {
   ToolSession,
   type ToolSessionOptions,
 } from "./session/tool-session.js";
+export { recordTrace } from "./trace/record-trace.js";
