@@ -1,76 +1,129 @@
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { ts } from "ts-morph";
-import {
-  judgeClass,
-  UNKNOWN_POSITION,
-  type DeclarationFacts,
-} from "../../core/src/declaration/class-rules.js";
-import { projectFiles } from "./files/project-files.js";
-import type { Diagnostic, FileReport, ToolSummary } from "./report.js";
+import { analyze } from "./analyze.js";
+import { isJavaScript } from "./files/extensions.js";
+import { Layout } from "./files/layout.js";
+import { mayHoldTool, mentionsUs } from "./files/may-hold-tool.js";
+import { ModuleResolver } from "./files/module-resolver.js";
+import { type Disk, Program } from "./files/program.js";
+import { acceptText, readText } from "./files/read-text.js";
+import { SourceCache } from "./files/source-cache.js";
+import { requireTsconfig } from "./files/tsconfig.js";
+import { type Finding, rangeOf, rangeOfNode } from "./finding.js";
+import type { Diagnostic, DiagnosticCode, FileReport, SourceRange } from "./report.js";
+import { isSuppressed } from "./suppression.js";
+import type { Source } from "./syntax/source.js";
+
+const WARNINGS: ReadonlySet<DiagnosticCode> = new Set(["hook-impure", "unresolved"]);
+const FILE_START: SourceRange = { line: 1, column: 1, endLine: 1, endColumn: 1 };
+const NOTHING: FileReport = Object.freeze({ tools: [], diagnostics: [] });
 
 export interface CheckerOptions {
+  /** A tsconfig's path. By default, each file has the nearest one. */
   readonly project?: string;
+  /**
+   * `"live"`, the default, looks at the disk again in every check. `"static"` assumes that no file
+   * is added, moved or reconfigured while the checker lives.
+   */
   readonly files?: "static" | "live";
 }
 
-/** Knows direct imports and top-level classes that extend BaseTool itself. */
+/** Checks tool classes by reading their source. It builds no type checker, and runs no code. */
 export class Checker {
-  constructor(options: CheckerOptions = {}) {
-    if (options.project) projectFiles(options.project);
+  readonly #project: string | undefined;
+  readonly #staticDisk: Disk | undefined;
+  readonly #sources = new SourceCache();
+
+  /** @throws {CheckerError} if `project` is not a valid tsconfig. */
+  constructor({ project, files = "live" }: CheckerOptions = {}) {
+    this.#project = project === undefined ? undefined : requireTsconfig(project).path;
+    this.#staticDisk = files === "static" ? this.#lookAtDisk() : undefined;
   }
 
-  check(path: string, overlay?: string): FileReport {
-    const file = resolve(path);
-    const text = (overlay ?? readFileSync(file, "utf8")).replace(/^\uFEFF/, "");
-    const tools: ToolSummary[] = [];
-    const diagnostics: Diagnostic[] = [];
-    if (!text.includes("inject-prompt")) return { tools, diagnostics };
-    const ast = ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
-    for (const node of ast.statements.filter(ts.isClassDeclaration)) {
-      const className = node.name?.text ?? "default";
-      const { line, character } = ast.getLineAndCharacterOfPosition((node.name ?? node).getStart());
-      const at = {
-        file,
-        className,
-        line: line + 1,
-        column: character + 1,
-        endLine: line + 1,
-        endColumn: character + 1 + className.length,
-      };
-      const isTool = node.heritageClauses?.[0]?.types[0]?.expression.getText() === "BaseTool";
-      const abstract = Boolean(ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Abstract);
-      const hook = node.members.find((member) => member.name?.getText() === "formatPrompt");
-      const declarations = (ts.getDecorators(node) ?? [])
-        .filter((d) => d.getText().startsWith("@InjectPrompt"))
-        .map(declarationOf);
-      if (isTool) tools.push({ ...at, name: null, abstract, position: "unknown" });
-      const faults = judgeClass({
-        className,
-        isTool,
-        declarations,
-        inheritsDeclaration: false,
-        instantiable: !abstract,
-        overrides: [],
-        hook: !hook ? "none" : ts.isMethodDeclaration(hook) ? "method" : "field",
-      });
-      for (const { code, message } of faults)
-        diagnostics.push({ ...at, code, message, severity: "error", suggestions: [] });
+  /**
+   * Checks one file, reading those that it imports as far as needed. `text` stands in for the file
+   * during this call. A file that cannot be checked gives an `unresolved` diagnostic, not an error.
+   */
+  check(file: string, text?: string): FileReport {
+    const path = resolve(file);
+    const content = text === undefined ? readText(path) : acceptText(text);
+    if (typeof content !== "string") return unchecked(path, content.problem);
+    if (!mayHoldTool(content)) return NOTHING;
+    try {
+      return this.#report(this.#sources.parse(path, content));
+    } catch (error) {
+      // By name, because a test runner's sandbox has a RangeError of its own.
+      if ((error as Error).name !== "RangeError") throw error;
+      return unchecked(path, "its code, or code that it imports, is nested too deeply");
     }
-    return { tools, diagnostics };
+  }
+
+  #report(source: Source): FileReport {
+    const { tools, findings } = analyze(
+      new Program(source, this.#staticDisk ?? this.#lookAtDisk(), this.#sources),
+    );
+    const diagnostics = findings
+      .filter(({ code, node }) => !isSuppressed(source.ast, code, node))
+      .map((finding) => diagnosticOf(source.path, finding, rangeOfNode(finding.node)));
+    return {
+      tools: tools.sort(byPlace),
+      diagnostics: distinct([...syntaxDiagnostics(source), ...diagnostics]).sort(byPlace),
+    };
+  }
+
+  #lookAtDisk(): Disk {
+    const layout = new Layout(this.#project);
+    return { layout, resolver: new ModuleResolver(layout) };
   }
 }
 
-function declarationOf({ expression }: ts.Decorator): DeclarationFacts {
-  const argument = ts.isCallExpression(expression) ? expression.arguments[0] : undefined;
-  if (!argument || !ts.isObjectLiteralExpression(argument)) return "malformed";
-  const read = (key: string): unknown => {
-    const value = argument.properties
-      .filter(ts.isPropertyAssignment)
-      .find((p) => p.name.getText() === key)?.initializer;
-    if (!value) return undefined;
-    if (value.kind === ts.SyntaxKind.NullKeyword) return null;
-    return ts.isStringLiteral(value) ? value.text : UNKNOWN_POSITION;
+function diagnosticOf(
+  file: string,
+  { code, className, message, suggestions = [] }: Omit<Finding, "node">,
+  range: SourceRange,
+): Diagnostic {
+  return {
+    file,
+    ...range,
+    code,
+    severity: WARNINGS.has(code) ? "warning" : "error",
+    className,
+    message,
+    suggestions,
   };
-  return { chat: read("chat"), desk: read("desk") };
 }
+
+function unchecked(file: string, problem: string): FileReport {
+  const message = `This file was not checked: ${problem}. Repair it, or leave it out of the check.`;
+  return {
+    tools: [],
+    diagnostics: [diagnosticOf(file, { code: "unresolved", className: null, message }, FILE_START)],
+  };
+}
+
+function syntaxDiagnostics({ path, text, ast, syntaxErrors: [error] }: Source): Diagnostic[] {
+  const isFlow = isJavaScript(path) && text.includes("@flow") && !mentionsUs(text);
+  if (!error || isFlow || isSuppressed(ast, "unresolved", error.start)) return [];
+  const reason = ts.flattenDiagnosticMessageText(error.messageText, " ");
+  const message = `This file has a syntax error, so a class around it was not checked: ${reason}`;
+  return [
+    diagnosticOf(
+      path,
+      { code: "unresolved", className: null, message },
+      rangeOf(ast, error.start, error.start + error.length),
+    ),
+  ];
+}
+
+/** One finding for each code and place: a call that leads to ten reads needs one repair. */
+function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const seen = new Map<string, Diagnostic>();
+  for (const diagnostic of diagnostics) {
+    const { code, className, line, column, message } = diagnostic;
+    const key = [code, className, line, column, code.startsWith("hook-") ? "" : message].join();
+    if (!seen.has(key)) seen.set(key, diagnostic);
+  }
+  return [...seen.values()];
+}
+
+const byPlace = (a: SourceRange, b: SourceRange): number => a.line - b.line || a.column - b.column;

@@ -9,3 +9,9 @@ export const SOURCE_EXTENSIONS: readonly string[] = [
   ".mjs",
   ".cjs",
 ];
+
+export const isJavaScript = (path: string): boolean => /\.(?:jsx|[cm]?js)$/.test(path);
+
+export const isDeclarationFile = (path: string): boolean => /\.d\.[cm]?ts$/.test(path);
+
+export const isInstalled = (path: string): boolean => /[\\/]node_modules[\\/]/.test(path);

@@ -1,0 +1,196 @@
+import { ts } from "ts-morph";
+import {
+  type ClassFacts,
+  type Fault,
+  judgeClass,
+} from "../../../core/src/declaration/class-rules.js";
+import { FAMILIES } from "../../../core/src/declaration/positions.js";
+import type { Finding } from "../finding.js";
+import type { Application, Evaluator } from "../meaning/evaluator.js";
+import { isAmbient, type Member } from "../meaning/members.js";
+import { originOf } from "../meaning/values.js";
+import { baseExpression } from "../syntax/nodes.js";
+import { type Source, sourceOf } from "../syntax/source.js";
+import { alwaysRuns, type Applications } from "./applications.js";
+import type { ClassModel } from "./class-model.js";
+import { type Declaration, positionNode, readDeclaration } from "./declaration.js";
+import { anchorOf, classNameOf } from "./naming.js";
+import type { Subject } from "./subjects.js";
+import {
+  declarationSuggestions,
+  keySuggestions,
+  methodSuggestions,
+  spellingSuggestions,
+} from "./suggestions.js";
+import { isAbstract, isOnlyExtended } from "./usage.js";
+
+/** Has core judge one class, and points each fault at the code that causes it. */
+export class DeclarationJudge {
+  /** The class's applications that the checked file answers for. */
+  readonly #local: readonly Application[];
+  readonly #anchor: ts.Node;
+
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly applications: Applications,
+    private readonly model: ClassModel,
+    private readonly role: Subject["role"],
+    private readonly file: Source = evaluator.program.entry,
+  ) {
+    this.#local = model.own.filter((application) => this.#isLocal(originOf(application)));
+    const [first] = this.#local;
+    this.#anchor = role === "declared" && first ? originOf(first) : anchorOf(model.value);
+  }
+
+  findings(): Finding[] {
+    if (this.model.isTool === "no" && this.#local.length === 0) return [];
+    const judged = (this.#local.length > 0 ? this.#local : [undefined]).flatMap((application) =>
+      this.#judge(application),
+    );
+    return [...this.#unresolvedBase(), ...judged];
+  }
+
+  #judge(application: Application | undefined): Finding[] {
+    const declaration = application && readDeclaration(this.evaluator, application.declarer);
+    const findings = judgeClass(this.#facts(application, declaration)).flatMap((fault) =>
+      this.#place(fault, application, declaration),
+    );
+    return application && declaration
+      ? [...findings, ...this.#unresolvedPosition(application, declaration)]
+      : findings;
+  }
+
+  #facts(application: Application | undefined, declaration: Declaration | undefined): ClassFacts {
+    const { model, role } = this;
+    const certain = model.own.filter((other) => alwaysRuns(other, model.value));
+    const isRepeat = application !== undefined && certain.indexOf(application) > 0;
+    const declarations = declaration ? [declaration.facts] : [];
+    return {
+      className: model.className,
+      isTool: model.isTool !== "no",
+      declarations: isRepeat ? [...declarations, ...declarations] : declarations,
+      // Without a hook, only a declaration that was seen can be a fault.
+      inheritsDeclaration: model.hook
+        ? model.inherited !== undefined || model.own.length > 0
+        : typeof model.inherited === "object",
+      instantiable:
+        role !== "made" &&
+        model.isTool === "yes" &&
+        !isAbstract(model.value.node) &&
+        !isAmbient(model.value.node),
+      hook: model.hookKind,
+      overrides: [...model.overrides.keys()],
+    };
+  }
+
+  #place(
+    fault: Fault,
+    application: Application | undefined,
+    declaration: Declaration | undefined,
+  ): Finding[] {
+    const { model } = this;
+    const finding = { code: fault.code, className: model.className, message: fault.message };
+    const site = application ? originOf(application) : this.#anchor;
+    switch (fault.code) {
+      case "missing-declaration":
+        return this.#missingDeclaration(finding);
+      case "missing-hook": {
+        // The hook may be in an ancestor that we cannot see.
+        const { gap, root } = model.lineage;
+        if (model.isTool === "maybe" || root === "framework") return [];
+        return [
+          gap
+            ? this.#unresolved("has a formatPrompt method", gap)
+            : { ...finding, node: this.#anchor },
+        ];
+      }
+      case "field-hook":
+      case "async-hook":
+        return this.#atMember(finding, model.hook);
+      case "final-override":
+        return this.#atMember(finding, fault.method && model.overrides.get(fault.method));
+      case "not-a-tool":
+      case "duplicate-declaration":
+        return [{ ...finding, node: site }];
+      default:
+        return application && declaration
+          ? [{ ...finding, ...this.#atPosition(fault, application, declaration) }]
+          : [];
+    }
+  }
+
+  #atPosition(
+    fault: Fault,
+    application: Application,
+    { facts, literals }: Declaration,
+  ): Pick<Finding, "node" | "suggestions"> {
+    const family = FAMILIES.find((candidate) => fault.code === `invalid-${candidate}-position`);
+    if (!family || facts === "malformed") return { node: positionNode(application, undefined) };
+    const node = positionNode(application, family);
+    const literal = literals[family];
+    if (facts[family] === undefined && ts.isObjectLiteralExpression(node))
+      return { node, suggestions: keySuggestions(node, family) };
+    const canRespell = fault.suggestion && literal && this.#isLocal(literal);
+    return { node, suggestions: canRespell ? spellingSuggestions(literal, fault.suggestion) : [] };
+  }
+
+  #missingDeclaration(finding: Omit<Finding, "node">): Finding[] {
+    const { evaluator, applications, model, role } = this;
+    if (role === "written" && isOnlyExtended(evaluator, model.value)) return [];
+    const doubt =
+      model.lineage.gap ??
+      model.lineage.classes.map((link) => applications.doubtAbout(link)).find(Boolean);
+    if (doubt) return [this.#unresolved("declares where its text goes", doubt)];
+    const suggestions =
+      role === "written" ? declarationSuggestions(evaluator, model.value.node) : [];
+    return [{ ...finding, node: this.#anchor, suggestions }];
+  }
+
+  #atMember(finding: Omit<Finding, "node">, member: Member | undefined): Finding[] {
+    if (!member) return [];
+    if (member.owner === this.model.value && this.role === "written") {
+      const suggestions = finding.code === "field-hook" ? methodSuggestions(member.node) : [];
+      return [{ ...finding, node: member.name, suggestions }];
+    }
+    const source =
+      member.owner === this.model.value
+        ? ""
+        : ` It inherits the member from ${classNameOf({ ...member.owner, frame: undefined })}.`;
+    return [{ ...finding, message: finding.message + source, node: this.#anchor }];
+  }
+
+  #unresolvedPosition(application: Application, { unknowns }: Declaration): Finding[] {
+    const family = FAMILIES.find((candidate) => unknowns[candidate]);
+    const value = family && unknowns[family];
+    // A factory's or wrapper's parameter is judged where the function is called.
+    if (!value || value.parameter) return [];
+    return [
+      this.#unresolved(
+        `declares a legal ${family} position`,
+        value.cause,
+        positionNode(application, family),
+      ),
+    ];
+  }
+
+  #unresolvedBase(): Finding[] {
+    const { isTool, lineage, value } = this.model;
+    if (isTool !== "maybe" || lineage.root !== "unknown") return [];
+    const base = this.role === "written" ? baseExpression(value.node) : undefined;
+    return [this.#unresolved("is a tool", lineage.gap ?? "", base)];
+  }
+
+  #unresolved(question: string, cause: string, node = this.#anchor): Finding {
+    const { className } = this.model;
+    return {
+      code: "unresolved",
+      className,
+      node,
+      message: `Cannot tell whether ${className} ${question}: ${cause}. It is still checked at run time.`,
+    };
+  }
+
+  #isLocal(node: ts.Node): boolean {
+    return sourceOf(node) === this.file;
+  }
+}

@@ -1,0 +1,96 @@
+import { ts } from "ts-morph";
+import {
+  type DeclarationFacts,
+  UNKNOWN_POSITION,
+} from "../../../core/src/declaration/class-rules.js";
+import { judgePosition } from "../../../core/src/declaration/position-rules.js";
+import { FAMILIES, type Family } from "../../../core/src/declaration/positions.js";
+import type { Application, Evaluator } from "../meaning/evaluator.js";
+import { property } from "../meaning/properties.js";
+import {
+  callChain,
+  type Declarer,
+  optionsOf,
+  originOf,
+  settle,
+  type Unknown,
+  unknown,
+  type Value,
+} from "../meaning/values.js";
+import { contains, quote, unwrap } from "../syntax/nodes.js";
+import { hasSyntaxError } from "../syntax/source.js";
+
+/** The argument of one `InjectPrompt(…)`. */
+export interface Declaration {
+  readonly facts: DeclarationFacts;
+  /** The literal that each position was written as. */
+  readonly literals: Partial<Record<Family, ts.Node>>;
+  /** The positions that cannot be worked out, and why. */
+  readonly unknowns: Partial<Record<Family, Unknown>>;
+}
+
+export function readDeclaration(evaluator: Evaluator, { args, node }: Declarer): Declaration {
+  const [first] = args;
+  const argument = hasSyntaxError(node)
+    ? unknown("it has a syntax error")
+    : first && args.length === 1 && settle(first());
+  if (!argument || !mayBeObject(argument))
+    return { facts: "malformed", literals: {}, unknowns: {} };
+
+  const facts: Record<Family, unknown> = { chat: UNKNOWN_POSITION, desk: UNKNOWN_POSITION };
+  const literals: Partial<Record<Family, ts.Node>> = {};
+  const unknowns: Partial<Record<Family, Unknown>> = {};
+  for (const family of FAMILIES) {
+    const options = optionsOf(property(evaluator, argument, family)).flatMap((option) =>
+      optionsOf(settle(option)),
+    );
+    // Of several possible values, one that is illegal decides. Legal ones leave nothing to report.
+    const known = options.filter((option) => !isOpaque(option));
+    const decisive =
+      known.find((option) => judgePosition(family, standIn(option))) ??
+      (options.length === 1 ? known[0] : undefined);
+    const opaque = options.find(isOpaque);
+    if (decisive) facts[family] = standIn(decisive);
+    if (decisive?.kind === "constant") literals[family] = decisive.node;
+    if (!decisive && opaque)
+      unknowns[family] =
+        opaque.kind === "unknown"
+          ? opaque
+          : unknown(`${quote(node)} depends on a value from outside the source`);
+  }
+  return { facts, literals, unknowns };
+}
+
+const isOpaque = ({ kind }: Value): boolean => kind === "unknown" || kind === "external";
+
+function mayBeObject(value: Value): boolean {
+  if (value.kind === "literal") return ts.isObjectLiteralExpression(value.node);
+  return value.kind !== "constant" && value.kind !== "class" && value.kind !== "function";
+}
+
+/** A run-time value that the rules will describe as they would the real one. */
+function standIn(value: Value): unknown {
+  if (value.kind === "constant") return value.value;
+  if (value.kind === "function" || value.kind === "class") return standIn;
+  return value.kind === "literal" && ts.isArrayLiteralExpression(value.node) ? [] : {};
+}
+
+/**
+ * Where a position is written, within the code that applies it: its value in an object literal,
+ * or else the argument that carries it, or else that whole code.
+ */
+export function positionNode(application: Application, family: Family | undefined): ts.Node {
+  const site = originOf(application);
+  const calls = callChain(application.declarer).map(({ node }) => node);
+  const args =
+    calls
+      .filter(ts.isCallExpression)
+      .find((node) => contains(site, node))
+      ?.arguments.map(unwrap) ?? [];
+  const object = args.find(ts.isObjectLiteralExpression);
+  const member =
+    family &&
+    object?.properties.findLast(({ name }) => name && "text" in name && name.text === family);
+  if (member) return ts.isPropertyAssignment(member) ? member.initializer : member;
+  return object ?? (args.length === 1 ? (args[0] as ts.Node) : site);
+}

@@ -1,0 +1,45 @@
+import { ts } from "ts-morph";
+import {
+  type ClassFacts,
+  FINAL_METHODS,
+  type FinalMethod,
+} from "../../../core/src/declaration/class-rules.js";
+import type { Evaluator } from "../meaning/evaluator.js";
+import { type Member, ownMembers } from "../meaning/members.js";
+import type { ClassValue } from "../meaning/values.js";
+import { hasModifier } from "../syntax/nodes.js";
+
+/** The members that the declaration rules are about, as an instance would have them. */
+export interface ToolMembers {
+  readonly hook?: Member;
+  readonly hookKind: ClassFacts["hook"];
+  readonly overrides: ReadonlyMap<FinalMethod, Member>;
+}
+
+export function toolMembersOf(evaluator: Evaluator, classes: readonly ClassValue[]): ToolMembers {
+  const effective = (name: string): Member | undefined => {
+    const members = classes.flatMap((owner) => ownMembers(evaluator, owner, name));
+    // A field is set on the instance, so even an ancestor's hides every method.
+    return (
+      members.find(({ placement }) => placement === "field") ??
+      members.find(({ placement }) => placement === "prototype")
+    );
+  };
+  const overrides = new Map<FinalMethod, Member>();
+  for (const method of Object.keys(FINAL_METHODS) as FinalMethod[]) {
+    const member = effective(method);
+    if (member) overrides.set(method, member);
+  }
+  const hook = effective("formatPrompt");
+  return { hook, hookKind: hook ? kindOf(evaluator, hook) : "none", overrides };
+}
+
+function kindOf(evaluator: Evaluator, { node, frame, placement }: Member): ClassFacts["hook"] {
+  if (placement === "field" || ts.isAccessor(node)) return "field";
+  const value = evaluator.evaluate(node, frame);
+  if (value.kind === "constant") return "none";
+  const isAsync =
+    value.kind === "function" &&
+    (value.node.asteriskToken || hasModifier(value.node, ts.SyntaxKind.AsyncKeyword));
+  return isAsync ? "async" : "method";
+}

@@ -1,0 +1,108 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
+import { ts } from "ts-morph";
+import { memo } from "../memo.js";
+import { isDeclarationFile, SOURCE_EXTENSIONS } from "./extensions.js";
+import { readText } from "./read-text.js";
+import { readTsconfig, type Tsconfig } from "./tsconfig.js";
+
+/** How many files one search of a package reads, at most. */
+const MAX_SEARCHED_FILES = 50_000;
+const GENERATED_FOLDERS = new Set(["node_modules", "dist", "coverage"]);
+
+/** The projects and packages on disk. It remembers every answer, so a live checker makes it anew. */
+export class Layout {
+  readonly #nearest = new Map<string, string | undefined>();
+  readonly #tsconfigs = new Map<string, Tsconfig>();
+  readonly #mentions = new Map<string, boolean>();
+  readonly #listings = new Map<string, readonly string[]>();
+
+  constructor(private readonly project: string | undefined) {}
+
+  /** The tsconfigs that may govern a file, best first, with the projects that they reference. */
+  tsconfigsFor(file: string): Tsconfig[] {
+    const nearest = this.#findUp(dirname(file), "tsconfig.json", "jsconfig.json");
+    const project = this.project && this.#withReferences(this.project);
+    if (!project) return nearest ? this.#withReferences(nearest) : [];
+    // Two referenced projects may give one alias two meanings: a file's own comes first.
+    const isOwn = ({ path }: Tsconfig): boolean => dirname(path) === dirname(nearest ?? "");
+    const others = nearest ? this.#withReferences(nearest) : [];
+    return [...new Set([...project.filter(isOwn), ...project, ...others])];
+  }
+
+  /** The tsconfigs that may have compiled a file, which need not exist yet. */
+  tsconfigsBuilding(output: string): Tsconfig[] {
+    const paths = ["tsconfig.json", "tsconfig.build.json"].map((name) =>
+      this.#findUp(dirname(output), name),
+    );
+    return paths.flatMap((path) => (path ? this.#withReferences(path) : []));
+  }
+
+  /** Whether a file, or the package.json that it belongs to, contains `word`. */
+  packageMentions(file: string, word: string): boolean {
+    return memo(this.#mentions, `${file}\0${word}`, () => {
+      const paths = [this.#findUp(dirname(file), "package.json"), file];
+      return paths.some((path) => path && contains(path, [word]));
+    });
+  }
+
+  /** The source files of the package around `file` that contain one of `words`. */
+  search(file: string, words: readonly string[]): string[] {
+    const folder = dirname(file);
+    const marker = this.#findUp(folder, "package.json") ?? this.#findUp(folder, "tsconfig.json");
+    const root = marker ? dirname(marker) : folder;
+    return memo(this.#listings, root, () => listSources(root)).filter((path) =>
+      contains(path, words),
+    );
+  }
+
+  #withReferences(root: string): Tsconfig[] {
+    const paths = new Set([root]);
+    const configs: Tsconfig[] = [];
+    for (const path of paths) {
+      const config = memo(this.#tsconfigs, path, () => readTsconfig(path));
+      configs.push(config);
+      for (const reference of config.references) paths.add(reference);
+    }
+    return configs;
+  }
+
+  #findUp(folder: string, ...names: string[]): string | undefined {
+    return memo(this.#nearest, `${folder}\0${names.join()}`, () => {
+      const found = names.map((name) => join(folder, name)).find(ts.sys.fileExists);
+      return (
+        found ?? (dirname(folder) === folder ? undefined : this.#findUp(dirname(folder), ...names))
+      );
+    });
+  }
+}
+
+function contains(path: string, words: readonly string[]): boolean {
+  const text = readText(path);
+  return typeof text === "string" && words.some((word) => text.includes(word));
+}
+
+/** Follows no links, so a loop of them cannot trap it. */
+function listSources(root: string): string[] {
+  const files: string[] = [];
+  const folders = [root];
+  for (const folder of folders) {
+    if (files.length + folders.length > MAX_SEARCHED_FILES) break;
+    for (const entry of entriesOf(folder)) {
+      const { name } = entry;
+      if (name.startsWith(".") || GENERATED_FOLDERS.has(name)) continue;
+      if (entry.isDirectory()) folders.push(join(folder, name));
+      else if (SOURCE_EXTENSIONS.includes(extname(name)) && !isDeclarationFile(name))
+        files.push(join(folder, name));
+    }
+  }
+  return files;
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,119 @@
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { ts } from "ts-morph";
+import { memo } from "../memo.js";
+import { isDeclarationFile, isInstalled } from "./extensions.js";
+import type { Layout } from "./layout.js";
+import type { Tsconfig } from "./tsconfig.js";
+
+/** The most lenient resolution: whether an import is spelt as Node demands is the compiler's business. */
+const LENIENT: ts.CompilerOptions = {
+  module: ts.ModuleKind.Preserve,
+  moduleResolution: ts.ModuleResolutionKind.Bundler,
+  allowJs: true,
+  resolveJsonModule: true,
+};
+const IMPORT_THEN_REQUIRE = [ts.ModuleKind.ESNext, ts.ModuleKind.CommonJS] as const;
+const OUTPUT_ENDING = /(?:\.d\.([cm]?)ts|\.([cm]?)js)$/;
+
+export type Resolution =
+  | { readonly path: string }
+  /** `local` if the specifier names the project's own code, and not a package. */
+  | { readonly problem: string; readonly local: boolean };
+
+/** Finds the file that an import names, preferring a project's sources to what it builds from them. */
+export class ModuleResolver {
+  readonly #resolutions = new Map<string, Resolution>();
+
+  constructor(private readonly layout: Layout) {}
+
+  resolve(specifier: string, importer: string): Resolution {
+    const key = `${dirname(importer)}\0${specifier}`;
+    return memo(this.#resolutions, key, () => this.#resolve(specifier, importer));
+  }
+
+  #resolve(specifier: string, importer: string): Resolution {
+    const isRelative = specifier.startsWith(".") || isAbsolute(specifier);
+    const nearby = isRelative && this.#attempt(specifier, importer, {});
+    if (nearby) return { path: nearby };
+
+    const configs = isInstalled(importer) ? [] : this.layout.tsconfigsFor(importer);
+    for (const options of configs.length > 0 ? configs.map((config) => config.options) : [{}]) {
+      const path = this.#attempt(specifier, importer, options);
+      if (path) return { path };
+    }
+    if (isRelative) return { problem: "no such file exists", local: true };
+    const mapping = configs.find((config) => isMapped(specifier, config));
+    if (mapping)
+      return { problem: `its "paths" entry in ${mapping.path} leads to no file`, local: true };
+    const broken = configs.find((config) => config.problem);
+    if (broken) return { problem: `${broken.path} is not valid (${broken.problem})`, local: true };
+    const local = /^(?:[#~$]|@\/)/.test(specifier);
+    return { problem: 'it is not installed, and no "paths" entry maps it', local };
+  }
+
+  #attempt(specifier: string, importer: string, options: ts.CompilerOptions): string | undefined {
+    const lenient = { ...options, ...LENIENT, traceResolution: false };
+    const find = (host: ts.ModuleResolutionHost): string | undefined => {
+      for (const mode of IMPORT_THEN_REQUIRE) {
+        const { resolvedModule } = ts.resolveModuleName(
+          specifier,
+          importer,
+          lenient,
+          host,
+          undefined,
+          undefined,
+          mode,
+        );
+        if (resolvedModule) return resolve(resolvedModule.resolvedFileName);
+      }
+      return undefined;
+    };
+    // A workspace that was never built names outputs that do not exist, but their sources do.
+    const path =
+      find(ts.sys) ??
+      find({
+        readFile: ts.sys.readFile,
+        realpath: realPath,
+        fileExists: (file) =>
+          ts.sys.fileExists(file) || this.#sourceOf(realPath(file)) !== undefined,
+      });
+    return path && (this.#sourceOf(path) ?? path);
+  }
+
+  /** A declaration file has lost its decorators and bodies, and may be out of date. */
+  #sourceOf(output: string): string | undefined {
+    if (isInstalled(output) || !OUTPUT_ENDING.test(output)) return undefined;
+    const candidates = this.layout
+      .tsconfigsBuilding(output)
+      .flatMap((config) => inputsFor(output, config));
+    if (isDeclarationFile(output)) candidates.push(output.replace(OUTPUT_ENDING, ".$1js"));
+    return candidates.find(ts.sys.fileExists);
+  }
+}
+
+function inputsFor(output: string, { path, options }: Tsconfig): string[] {
+  const roots = options.rootDir ? [options.rootDir] : [join(dirname(path), "src"), dirname(path)];
+  return [options.declarationDir, options.outDir].flatMap((outDir) => {
+    const inside = outDir && relative(outDir, output);
+    if (!inside || inside.startsWith("..")) return [];
+    const names = [".$1$2ts", ".tsx", ".$1$2js"].map((ending) =>
+      inside.replace(OUTPUT_ENDING, ending),
+    );
+    return roots.flatMap((root) => names.map((name) => join(root, name)));
+  });
+}
+
+function isMapped(specifier: string, { options }: Tsconfig): boolean {
+  return Object.keys(options.paths ?? {}).some((pattern) => {
+    const [prefix = "", suffix] = pattern.split("*");
+    if (suffix === undefined) return specifier === pattern;
+    return prefix !== "" && specifier.startsWith(prefix) && specifier.endsWith(suffix);
+  });
+}
+
+/** Resolves the links in as much of a path as exists. */
+function realPath(path: string): string {
+  const exists = ts.sys.fileExists(path) || ts.sys.directoryExists(path);
+  if (exists || dirname(path) === path) return ts.sys.realpath?.(path) ?? path;
+  return join(realPath(dirname(path)), basename(path));
+}

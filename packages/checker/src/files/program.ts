@@ -1,0 +1,43 @@
+import { ts } from "ts-morph";
+import { memo } from "../memo.js";
+import type { Source } from "../syntax/source.js";
+import type { Layout } from "./layout.js";
+import type { ModuleResolver } from "./module-resolver.js";
+import { readText, type Unreadable } from "./read-text.js";
+import type { SourceCache } from "./source-cache.js";
+
+export interface Disk {
+  readonly layout: Layout;
+  readonly resolver: ModuleResolver;
+}
+
+/** The files that one check sees: the checked text, and others as they are on disk at first use. */
+export class Program {
+  readonly #sources = new Map<string, Source | Unreadable>();
+
+  constructor(
+    readonly entry: Source,
+    readonly disk: Disk,
+    private readonly cache: SourceCache,
+  ) {
+    this.#sources.set(entry.path, entry);
+    this.#sources.set(realPath(entry.path), entry);
+  }
+
+  open(path: string): Source | Unreadable {
+    return memo(this.#sources, path, () =>
+      // One file under two names must be one module, or its classes would be two.
+      memo(this.#sources, realPath(path), () => {
+        const text = readText(path);
+        return typeof text === "string" ? this.cache.parse(path, text) : text;
+      }),
+    );
+  }
+
+  /** Whether an installed package may build on ours, judging by its manifest and its entry file. */
+  usesUs(entryFile: string): boolean {
+    return this.disk.layout.packageMentions(entryFile, '"inject-prompt"');
+  }
+}
+
+const realPath = (path: string): string => ts.sys.realpath?.(path) ?? path;

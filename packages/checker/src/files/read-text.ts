@@ -1,0 +1,53 @@
+import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+
+/** Above the largest sources in common use: the TypeScript compiler's bundle has 9 MB. */
+export const MAX_FILE_BYTES = 10 * 1024 * 1024;
+
+const BINARY_SAMPLE = 2048;
+// eslint-disable-next-line no-control-regex -- these characters are what marks a file as binary
+const CONTROL_CHARACTERS = /[\0-\x08\x0e-\x1a\x1c-\x1f]/g;
+const TOO_LARGE = `it is larger than the limit of ${MAX_FILE_BYTES / 1024 / 1024} MiB`;
+const READ_ERRORS: Readonly<Record<string, string>> = {
+  ENOENT: "it does not exist",
+  ELOOP: "it is a symbolic link that leads back to itself",
+  EACCES: "permission to read it was denied",
+};
+
+/** Why a file has no usable text, as a clause: "it is binary". */
+export interface Unreadable {
+  readonly problem: string;
+}
+
+/** A source file's text, without its BOM. */
+export function readText(path: string): string | Unreadable {
+  let descriptor: number | undefined;
+  try {
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) return { problem: "it is not a regular file" };
+    if (stats.size > MAX_FILE_BYTES) return { problem: TOO_LARGE };
+    const bytes = Buffer.allocUnsafe(stats.size);
+    return acceptText(decode(bytes.subarray(0, readSync(descriptor, bytes))));
+  } catch (error) {
+    const { code = "", message } = error as NodeJS.ErrnoException;
+    return { problem: READ_ERRORS[code] ?? `it cannot be read (${message})` };
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** Holds text from anywhere, an editor's buffer included, to the limits of a file. */
+export function acceptText(text: string): string | Unreadable {
+  if (text.length > MAX_FILE_BYTES) return { problem: TOO_LARGE };
+  const sample = text.slice(0, BINARY_SAMPLE);
+  const controls = sample.match(CONTROL_CHARACTERS)?.length ?? 0;
+  if (controls > sample.length / 50) return { problem: "it is binary, not source text" };
+  return text.startsWith("\uFEFF") ? text.slice(1) : text;
+}
+
+function decode(bytes: Buffer): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString("utf16le");
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
+  return bytes.toString("utf8");
+}

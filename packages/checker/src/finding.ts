@@ -1,0 +1,27 @@
+import type { ts } from "ts-morph";
+import type { DiagnosticCode, SourceRange, Suggestion } from "./report.js";
+
+/** A diagnostic that still points at a node, which is always one of the checked file. */
+export interface Finding {
+  readonly code: DiagnosticCode;
+  readonly className: string | null;
+  readonly message: string;
+  readonly node: ts.Node;
+  readonly suggestions?: readonly Suggestion[];
+}
+
+export function rangeOf(ast: ts.SourceFile, start: number, end: number): SourceRange {
+  const [from, to] = [
+    ast.getLineAndCharacterOfPosition(start),
+    ast.getLineAndCharacterOfPosition(end),
+  ];
+  return {
+    line: from.line + 1,
+    column: from.character + 1,
+    endLine: to.line + 1,
+    endColumn: to.character + 1,
+  };
+}
+
+export const rangeOfNode = (node: ts.Node): SourceRange =>
+  rangeOf(node.getSourceFile(), node.getStart(), node.end);

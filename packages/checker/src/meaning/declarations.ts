@@ -1,0 +1,185 @@
+import { ts } from "ts-morph";
+import { isFunction, lastName, quote, unwrap } from "../syntax/nodes.js";
+import { declaredIn, lookUp } from "../syntax/scopes.js";
+import { sourceOf } from "../syntax/source.js";
+import type { Evaluator } from "./evaluator.js";
+import { importedValue } from "./modules.js";
+import { elementsOf, keyOf, property } from "./properties.js";
+import {
+  constant,
+  type Frame,
+  frameAround,
+  type Namespace,
+  oneOf,
+  unknown,
+  type Value,
+} from "./values.js";
+
+const GLOBAL_OBJECTS = new Set(["globalThis", "global", "window", "self"]);
+
+export function nameValue(
+  evaluator: Evaluator,
+  name: ts.Identifier,
+  frame: Frame | undefined,
+): Value {
+  const declarations = lookUp(name.text, name);
+  if (declarations.length > 0) return mergedValue(evaluator, declarations, frame);
+  if (name.text === "undefined") return constant(undefined);
+  return { kind: "external", module: null, path: GLOBAL_OBJECTS.has(name.text) ? [] : [name.text] };
+}
+
+/** One name can have overloads, a type beside its value, or several namespace blocks. */
+function mergedValue(
+  evaluator: Evaluator,
+  declarations: readonly ts.Declaration[],
+  frame: Frame | undefined,
+): Value {
+  const evaluate = (node: ts.Node): Value =>
+    evaluator.evaluate(node, frameAround(node.parent, frame));
+  const main = declarations.find(holdsValue);
+  const blocks = declarations.filter(
+    (node) => ts.isModuleDeclaration(node) || ts.isEnumDeclaration(node),
+  );
+  if (main || blocks.length === 0) return evaluate(main ?? (declarations[0] as ts.Declaration));
+  return namespaceOf(evaluator, blocks, frame);
+}
+
+function holdsValue(node: ts.Declaration): boolean {
+  if (isFunction(node)) return node.body !== undefined;
+  return !(
+    ts.isInterfaceDeclaration(node) ||
+    ts.isTypeAliasDeclaration(node) ||
+    ts.isModuleDeclaration(node) ||
+    ts.isEnumDeclaration(node)
+  );
+}
+
+export function namespaceOf(
+  evaluator: Evaluator,
+  blocks: readonly ts.Declaration[],
+  frame: Frame | undefined,
+): Namespace {
+  const membersOf = (block: ts.Declaration, name: string): readonly ts.Declaration[] => {
+    const body = ts.isModuleDeclaration(block) ? block.body : block;
+    if (body && ts.isModuleDeclaration(body)) return body.name.text === name ? [body] : [];
+    return (body && declaredIn(body).get(name)) ?? [];
+  };
+  return {
+    kind: "namespace",
+    member(name) {
+      const members = blocks.flatMap((block) => membersOf(block, name));
+      return members.length > 0 ? mergedValue(evaluator, members, frame) : undefined;
+    },
+  };
+}
+
+/** The value that a declaration gives its name, or `undefined` if the node declares nothing. */
+export function declarationValue(
+  evaluator: Evaluator,
+  node: ts.Node,
+  frame: Frame | undefined,
+): Value | undefined {
+  if (ts.isVariableDeclaration(node)) return variableValue(evaluator, node, frame);
+  if (ts.isParameter(node)) return parameterValue(evaluator, node, frame);
+  if (ts.isBindingElement(node)) return destructuredValue(evaluator, node, frame);
+  if (ts.isPropertyDeclaration(node)) return initialValue(evaluator, node, frame);
+  if (ts.isEnumMember(node)) return node.initializer && evaluator.evaluate(node.initializer, frame);
+  return importedValue(evaluator, node, frame);
+}
+
+function initialValue(
+  evaluator: Evaluator,
+  node: ts.VariableDeclaration | ts.PropertyDeclaration | ts.ParameterDeclaration,
+  frame: Frame | undefined,
+): Value {
+  const value = node.initializer && evaluator.evaluate(node.initializer, frame);
+  const { type } = node;
+  if (!type) return value ?? unknown(`${quote(node.name)} has no value here`);
+  const typed = (): Value => evaluator.evaluate(type, frame);
+  if (!value) return typed();
+  return value.kind === "unknown" ? { ...value, likely: typed } : value;
+}
+
+function variableValue(
+  evaluator: Evaluator,
+  node: ts.VariableDeclaration,
+  frame: Frame | undefined,
+): Value {
+  const loop = node.parent.parent;
+  if (ts.isForOfStatement(loop)) {
+    const elements = elementsOf(evaluator, evaluator.evaluate(loop.expression, frame));
+    return elements ? oneOf(elements) : unknown(`${quote(node.name)} is a loop variable`);
+  }
+  const later = node.parent.flags & ts.NodeFlags.Const ? [] : reassignments(node);
+  const [first] = later;
+  if (!first) return initialValue(evaluator, node, frame);
+  const assigned = (): Value => evaluator.evaluate(first, frameAround(first, frame));
+  if (!node.initializer && later.length === 1) return assigned();
+  const likely = (): Value => oneOf([initialValue(evaluator, node, frame), assigned()]);
+  return unknown(`${quote(node.name)} is assigned more than once`, { likely });
+}
+
+function reassignments(variable: ts.VariableDeclaration): ts.BinaryExpression[] {
+  const name = lastName(variable.name);
+  const isVariable = (node: ts.Node): boolean =>
+    ts.isIdentifier(node) && node.text === name && lookUp(name, node).includes(variable);
+  // `Tool = InjectPrompt(…)(Tool)`, and the like in compiled code, keeps the class that it had.
+  const redecorates = (node: ts.Node): boolean => {
+    if (ts.isBinaryExpression(node)) return redecorates(node.right);
+    if (!ts.isCallExpression(node) || !node.arguments.some(isVariable)) return false;
+    return ts.isCallExpression(unwrap(node.expression)) || isDecorateHelper(node);
+  };
+  return sourceOf(variable).assignments.filter(
+    ({ left, right }) => isVariable(left) && !redecorates(right),
+  );
+}
+
+/** `Reflect.decorate([…], Tool)`, and the helpers that compilers emit for legacy decorators. */
+export function isDecorateHelper(call: ts.CallExpression): boolean {
+  return call.arguments.length === 2 && /decorate(?:Class)?$/.test(lastName(call.expression) ?? "");
+}
+
+function parameterValue(
+  evaluator: Evaluator,
+  node: ts.ParameterDeclaration,
+  frame: Frame | undefined,
+): Value {
+  if (frame?.callee.node !== node.parent || node.dotDotDotToken) {
+    const likely = (): Value => initialValue(evaluator, node, frame);
+    return unknown(`${quote(node.name)} is a parameter`, { parameter: true, likely });
+  }
+  const parameters = node.parent.parameters.filter(({ name }) => lastName(name) !== "this");
+  const value = frame.args[parameters.indexOf(node)]?.() ?? constant(undefined);
+  const { type } = node;
+  if (value.kind === "unknown" && !value.likely && type)
+    return { ...value, likely: () => evaluator.evaluate(type, frame) };
+  return withDefault(evaluator, value, node, frame);
+}
+
+function destructuredValue(
+  evaluator: Evaluator,
+  node: ts.BindingElement,
+  frame: Frame | undefined,
+): Value | undefined {
+  const pattern = node.parent;
+  const key = ts.isArrayBindingPattern(pattern)
+    ? String(pattern.elements.indexOf(node))
+    : keyOf(evaluator, node.propertyName ?? node.name, frame);
+  if (key === undefined || node.dotDotDotToken) return undefined;
+  return withDefault(
+    evaluator,
+    property(evaluator, evaluator.evaluate(pattern.parent, frame), key),
+    node,
+    frame,
+  );
+}
+
+function withDefault(
+  evaluator: Evaluator,
+  value: Value,
+  { initializer }: { initializer?: ts.Expression },
+  frame: Frame | undefined,
+): Value {
+  const isAbsent = value.kind === "constant" && value.value === undefined;
+  return isAbsent && initializer ? evaluator.evaluate(initializer, frame) : value;
+}

@@ -1,0 +1,82 @@
+import { ts } from "ts-morph";
+import { baseExpression, quote } from "../syntax/nodes.js";
+import { hasSyntaxError, sourceOf } from "../syntax/source.js";
+import type { Evaluator } from "./evaluator.js";
+import { type ClassValue, isOurs, settle, type Value } from "./values.js";
+
+const MAX_ANCESTORS = 500;
+
+export interface Lineage {
+  /** The class itself, then each ancestor whose source can be seen. */
+  readonly classes: readonly ClassValue[];
+  /**
+   * Where it ends. `"framework"` is `BaseTool` reached through our own files, and not by our name;
+   * `"parameter"` is a mixin seen apart from any call.
+   */
+  readonly root: "ours" | "framework" | "foreign" | "parameter" | "unknown";
+  /** Why some ancestors cannot be seen, if that is so. */
+  readonly gap?: string;
+}
+
+type End = Omit<Lineage, "classes">;
+
+export function lineageOf(evaluator: Evaluator, start: ClassValue): Lineage {
+  const classes = [start];
+  let gap: string | undefined;
+  for (const { node, frame } of classes) {
+    if (isOurBaseClass(node)) return { classes: classes.slice(0, -1), root: "framework", gap };
+    if (hasSyntaxError(node)) gap ??= `${sourceOf(node).path} has a syntax error`;
+    const expression = baseExpression(node);
+    if (!expression) return { classes, root: "foreign", gap };
+
+    const written = evaluator.evaluate(expression, frame);
+    const base = settle(written);
+    const visible = classBehind(base);
+    if (visible !== base) gap ??= causeOf(base, expression);
+    if (visible && isOurs(visible, "BaseTool")) return { classes, root: "ours", gap };
+    if (visible?.kind !== "class") return { classes, ...endAt(evaluator, written, expression) };
+    if (classes.includes(visible) || classes.length > MAX_ANCESTORS) break;
+    classes.push(visible);
+  }
+  return { classes, root: "unknown", gap: "its ancestors form a circle" };
+}
+
+/** The class that a value is, or that an unseen mixin was given. */
+function classBehind(value: Value, depth = 0): Value | undefined {
+  if (value.kind === "class" || isOurs(value, "BaseTool")) return value;
+  if (depth > 32) return undefined;
+  if (value.kind === "choice")
+    return value.options.map((option) => classBehind(settle(option), depth + 1)).find(Boolean);
+  for (const part of (value.kind === "unknown" && value.madeFrom) || []) {
+    const found = classBehind(settle(part()), depth + 1);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function endAt(evaluator: Evaluator, written: Value, expression: ts.Expression): End {
+  const base = settle(written);
+  if (base.kind === "unknown" && base.parameter) return { root: "parameter" };
+  if (written.kind === "external") {
+    // Of a package that is not installed we know one thing: its BaseTool is not ours.
+    const isForeign = written.file
+      ? !evaluator.program.usesUs(written.file)
+      : !written.open || written.path.join() === "BaseTool";
+    if (isForeign) return { root: "foreign" };
+  }
+  if (base.kind !== "unknown" && base.kind !== "choice") return { root: "foreign" };
+  return { root: "unknown", gap: causeOf(base, expression) };
+}
+
+function causeOf(base: Value, expression: ts.Expression): string {
+  return base.kind === "unknown" ? base.cause : `${quote(expression)} is chosen at run time`;
+}
+
+/** In this repository, and in the published package, whose layout is the same. */
+function isOurBaseClass(node: ts.ClassLikeDeclaration): boolean {
+  return (
+    node.name?.text === "BaseTool" &&
+    /[\\/]packages[\\/]core[\\/]src[\\/]/.test(sourceOf(node).path) &&
+    node.members.some(({ name }) => name && ts.isIdentifier(name) && name.text === "toPrompt")
+  );
+}

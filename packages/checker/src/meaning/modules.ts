@@ -1,0 +1,146 @@
+import { isBuiltin } from "node:module";
+import { ts } from "ts-morph";
+import { isInstalled } from "../files/extensions.js";
+import { exportsOf } from "../syntax/exports.js";
+import { declaredIn } from "../syntax/scopes.js";
+import { type Source, sourceOf } from "../syntax/source.js";
+import type { Evaluator } from "./evaluator.js";
+import { ownProperty, property } from "./properties.js";
+import { type Frame, type Namespace, OUR_MODULE, settle, unknown, type Value } from "./values.js";
+
+/** The value of a name in an import or export clause, or `undefined` for any other node. */
+export function importedValue(
+  evaluator: Evaluator,
+  node: ts.Node,
+  frame: Frame | undefined,
+): Value | undefined {
+  if (ts.isImportEqualsDeclaration(node)) return evaluator.evaluate(node.moduleReference, frame);
+  if (ts.isExternalModuleReference(node))
+    return requireModule(evaluator, evaluator.evaluate(node.expression, frame), node);
+  if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) {
+    return (
+      node.moduleSpecifier &&
+      importModule(evaluator, evaluator.evaluate(node.moduleSpecifier, frame), node)
+    );
+  }
+  const from = (statement: ts.Node, name: string): Value =>
+    property(evaluator, evaluator.evaluate(statement, frame), name);
+  if (ts.isImportClause(node)) return from(node.parent, "default");
+  if (ts.isNamespaceImport(node)) return evaluator.evaluate(node.parent.parent, frame);
+  if (ts.isNamespaceExport(node)) return evaluator.evaluate(node.parent, frame);
+  if (ts.isImportSpecifier(node))
+    return from(node.parent.parent.parent, (node.propertyName ?? node.name).text);
+  if (!ts.isExportSpecifier(node)) return undefined;
+  const [statement, name] = [node.parent.parent, node.propertyName ?? node.name];
+  return statement.moduleSpecifier ? from(statement, name.text) : evaluator.evaluate(name, frame);
+}
+
+export const importModule = (evaluator: Evaluator, specifier: Value, site: ts.Node): Value =>
+  load(evaluator, specifier, site, (source) => new Module(evaluator, source));
+
+/** Unlike an import, `require` gives `module.exports` itself. */
+export function requireModule(evaluator: Evaluator, specifier: Value, site: ts.Node): Value {
+  return load(evaluator, specifier, site, (source) => {
+    const { whole } = exportsOf(source);
+    const value = whole && evaluator.evaluate(whole, undefined);
+    return value && value.kind !== "literal" ? value : new Module(evaluator, source);
+  });
+}
+
+function load(
+  evaluator: Evaluator,
+  name: Value,
+  site: ts.Node,
+  view: (source: Source) => Value,
+): Value {
+  if (name.kind !== "constant") return unknown("its module is chosen at run time");
+  const module = String(name.value);
+  if (module === OUR_MODULE || isBuiltin(module)) return { kind: "external", module, path: [] };
+
+  const { program } = evaluator;
+  const failure = (problem: string): Value =>
+    unknown(`the import ${JSON.stringify(module)} cannot be followed: ${problem}`);
+  const resolution = program.disk.resolver.resolve(module, sourceOf(site).path);
+  if ("problem" in resolution) {
+    const open = (): Value => failure(resolution.problem);
+    return resolution.local ? open() : { kind: "external", module, path: [], open };
+  }
+  const open = (): Value => {
+    const source = program.open(resolution.path);
+    return "problem" in source ? failure(source.problem) : view(source);
+  };
+  const isPackage = isInstalled(resolution.path) && !module.startsWith(".");
+  return isPackage ? { kind: "external", module, path: [], file: resolution.path, open } : open();
+}
+
+class Module implements Namespace {
+  readonly kind = "namespace";
+
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly source: Source,
+  ) {}
+
+  member(name: string): Value {
+    const found = this.#find(name, new Set());
+    if (found) return found;
+    const { ast, path, syntaxErrors } = this.source;
+    const { whole } = exportsOf(this.source);
+    if (name === "default" && whole) return this.evaluator.evaluate(whole, undefined);
+    if (name === "default" && !ts.isExternalModule(ast)) return this;
+    return unknown(
+      syntaxErrors.length > 0
+        ? `${path} has a syntax error`
+        : `${path} does not export ${JSON.stringify(name)}`,
+    );
+  }
+
+  #find(name: string, visited: Set<Source>): Value | undefined {
+    const { evaluator, source } = this;
+    if (visited.has(source)) return undefined;
+    visited.add(source);
+    const { named, stars, whole } = exportsOf(source);
+    const node = named.get(name);
+    if (node) return evaluator.evaluate(node, undefined);
+    if (name === "default") return undefined;
+
+    const modules = [...(whole ? [whole] : []), ...likeliestFirst(stars, name)];
+    const opaque: Value[] = [];
+    for (const star of modules) {
+      const module = evaluator.evaluate(star, undefined);
+      const found =
+        module instanceof Module
+          ? module.#find(name, visited)
+          : starredExport(evaluator, module, name);
+      if (found && found.kind !== "unknown") return found;
+      if (found) opaque.push(found);
+    }
+    // A declaration file exports its names even without the keyword.
+    const ambient = source.ast.isDeclarationFile && declaredIn(source.ast).get(name)?.[0];
+    return (
+      opaque[0] ??
+      (ambient && !ts.isImportSpecifier(ambient)
+        ? evaluator.evaluate(ambient, undefined)
+        : undefined)
+    );
+  }
+}
+
+/** In a barrel of hundreds, `ReadFile` is probably in "./read-file.js": trying it first saves parsing the rest. */
+function likeliestFirst(stars: readonly ts.Node[], name: string): ts.Node[] {
+  const squash = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, "");
+  const isLikely = (star: ts.Node): boolean => squash(star.getText()).includes(squash(name));
+  return [...stars.filter(isLikely), ...stars.filter((star) => !isLikely(star))];
+}
+
+/** What `export *` takes from something that is not a module of the project. */
+function starredExport(evaluator: Evaluator, module: Value, name: string): Value | undefined {
+  const value = ownProperty(evaluator, module, name);
+  if (module.kind !== "external" || value?.kind !== "external") return value;
+  if (module.module === OUR_MODULE)
+    return name === "BaseTool" || name === "InjectPrompt" ? value : undefined;
+  // A package has any name that it is asked for, which must not hide a later star's real one.
+  const inside = settle(value);
+  if (inside.kind === "unknown") return { ...inside, likely: () => value };
+  return value.open ? value : unknown(`it may come from ${value.module}`, { likely: () => value });
+}

@@ -1,0 +1,136 @@
+import { ts } from "ts-morph";
+import { accessedName, isAccess, quote } from "../syntax/nodes.js";
+import { lookUp } from "../syntax/scopes.js";
+import { sourceOf } from "../syntax/source.js";
+import { call } from "./calls.js";
+import { namespaceOf } from "./declarations.js";
+import type { Evaluator } from "./evaluator.js";
+import { inheritedMember } from "./members.js";
+import {
+  type ClassValue,
+  constant,
+  type External,
+  type Frame,
+  frameAround,
+  type Literal,
+  oneOf,
+  settle,
+  unknown,
+  type Value,
+} from "./values.js";
+
+/** The key in an access, or in a member's name; `undefined` if it is computed at run time. */
+export function keyOf(
+  evaluator: Evaluator,
+  node: ts.Node,
+  frame: Frame | undefined,
+): string | undefined {
+  if (ts.isPropertyAccessExpression(node)) return node.name.text;
+  if (ts.isMemberName(node) || ts.isLiteralExpression(node)) return node.text;
+  const expression = ts.isElementAccessExpression(node)
+    ? node.argumentExpression
+    : ts.isComputedPropertyName(node) && node.expression;
+  const key = expression && settle(evaluator.evaluate(expression, frame));
+  return key && key.kind === "constant" ? String(key.value) : undefined;
+}
+
+/** `owner[name]`, with a getter's result in place of the getter. */
+export function property(evaluator: Evaluator, owner: Value, name: string): Value {
+  const value = ownProperty(evaluator, owner, name);
+  if (value?.kind === "function" && ts.isGetAccessor(value.node))
+    return call(evaluator, value, [], value);
+  if (value) return value;
+  const isComplete = owner.kind === "literal" && ts.isObjectLiteralExpression(owner.node);
+  return isComplete
+    ? constant(undefined)
+    : unknown(`no property ${JSON.stringify(name)} can be found`);
+}
+
+/** A member as it is written, or `undefined` if the owner shows none. */
+export function ownProperty(evaluator: Evaluator, owner: Value, name: string): Value | undefined {
+  switch (owner.kind) {
+    case "namespace":
+      return owner.member(name);
+    case "literal":
+      return bound(literalProperty(evaluator, owner, name), owner);
+    case "instance":
+      return bound(inheritedMember(evaluator, owner.of, name, "instance"), owner);
+    case "class":
+      return (
+        bound(inheritedMember(evaluator, owner, name, "static"), owner) ??
+        mergedMember(evaluator, owner, name)
+      );
+    case "external":
+      return externalProperty(evaluator, owner, name);
+    case "choice":
+      return oneOf(owner.options.map((option) => property(evaluator, option, name)));
+    case "unknown": {
+      const { cause, parameter, likely } = owner;
+      return unknown(cause, {
+        parameter,
+        likely: likely && (() => property(evaluator, likely(), name)),
+      });
+    }
+    default:
+      return undefined;
+  }
+}
+
+export const bound = (value: Value | undefined, self: Value): Value | undefined =>
+  value?.kind === "function" && !value.self ? { ...value, self } : value;
+
+/** A member of a namespace that has the class's name. */
+function mergedMember(
+  evaluator: Evaluator,
+  { node, frame }: ClassValue,
+  name: string,
+): Value | undefined {
+  const blocks = node.name ? lookUp(node.name.text, node).filter(ts.isModuleDeclaration) : [];
+  return namespaceOf(evaluator, blocks, frame).member(name);
+}
+
+function externalProperty(evaluator: Evaluator, owner: External, name: string): External {
+  const { open } = owner;
+  // Interop makes a package and its default export hard to tell apart, and nothing here needs to.
+  const path = name === "default" && owner.path.length === 0 ? [] : [...owner.path, name];
+  return { ...owner, path, open: open && (() => property(evaluator, open(), name)) };
+}
+
+function literalProperty(evaluator: Evaluator, owner: Literal, name: string): Value | undefined {
+  const { node, frame } = owner;
+  if (ts.isArrayLiteralExpression(node))
+    return /^\d+$/.test(name) ? elementsOf(evaluator, owner)?.[Number(name)] : undefined;
+  const write = sourceOf(node).assignments.find(
+    ({ left }) =>
+      isAccess(left) &&
+      accessedName(left) === name &&
+      evaluator.evaluate(left.expression, frameAround(left, frame)) === owner,
+  );
+  if (write)
+    return unknown(`${quote(write.left)} is assigned later`, {
+      likely: () => evaluator.evaluate(write.right, frameAround(write, frame)),
+    });
+
+  for (const member of [...node.properties].reverse()) {
+    if (ts.isSpreadAssignment(member)) {
+      const spread = ownProperty(evaluator, evaluator.evaluate(member.expression, frame), name);
+      if (spread) return spread;
+      continue;
+    }
+    const key = keyOf(evaluator, member.name, frame);
+    if (key === undefined) return unknown(`the key ${quote(member.name)} is computed at run time`);
+    if (key !== name || ts.isSetAccessor(member)) continue;
+    if (ts.isShorthandPropertyAssignment(member)) return evaluator.evaluate(member.name, frame);
+    return evaluator.evaluate(ts.isPropertyAssignment(member) ? member.initializer : member, frame);
+  }
+  return undefined;
+}
+
+/** The elements of an array literal, if the value is one. */
+export function elementsOf(evaluator: Evaluator, array: Value): Value[] | undefined {
+  if (array.kind !== "literal" || !ts.isArrayLiteralExpression(array.node)) return undefined;
+  const { elements } = array.node;
+  return elements.some(ts.isSpreadElement)
+    ? undefined
+    : elements.map((element) => evaluator.evaluate(element, array.frame));
+}

@@ -1,0 +1,144 @@
+import { type External, OF_TYPE, RESULT } from "../meaning/values.js";
+
+export type Effect = "file" | "network" | "process" | "database" | "clock" | "randomness" | "write";
+
+/** Functions that have an effect when called or constructed, by module and dotted name. */
+const FUNCTIONS: readonly (readonly [module: RegExp, name: RegExp, effect: Effect])[] = [
+  [/^$/, /^(?:fetch|XMLHttpRequest|WebSocket|EventSource|navigator\.sendBeacon)$/, "network"],
+  [
+    /^$/,
+    /^(?:require|(?:local|session)Storage\.\w+|Bun\.(?:file|write)|Deno\.(?:read|write|open|stat|mkdir|remove)\w*)$/,
+    "file",
+  ],
+  [/^$/, /^(?:Bun\.spawn\w*|Deno\.Command|Worker)$/, "process"],
+  [/^$/, /^(?:Date\.now|performance\.now|Temporal\.Now\.(?!timeZoneId)\w+)$/, "clock"],
+  [/^$/, /^(?:Math\.random|crypto\.(?:randomUUID|getRandomValues))$/, "randomness"],
+  [/^process$/, /^(?:exit|abort|kill|chdir|send|std(?:in|out|err)\.(?:read|write))$/, "process"],
+  [/^process$/, /^(?:hrtime(?:\.bigint)?|uptime)$/, "clock"],
+  [/^perf_hooks$/, /^performance\.now$/, "clock"],
+  [/^os$/, /^uptime$/, "clock"],
+  [/^crypto$/, /^(?:webcrypto\.)?(?:random\w+|getRandomValues|generateKey\w*)$/, "randomness"],
+  [
+    /^(?:fs|graceful-fs|fs-extra|glob|fast-glob|globby|tinyglobby|chokidar)(?:\/|$)/,
+    /^(?!.*constants)/,
+    "file",
+  ],
+  [/^(?:child_process|execa|cross-spawn|shelljs|zx)$/, /^/, "process"],
+  [/^(?:worker_threads|cluster)$/, /^(?:Worker|fork)$/, "process"],
+  [
+    /^(?:https?|http2|net|tls|dgram)$/,
+    /^(?:get|request|connect|create(?:Connection|Socket|Server))$/,
+    "network",
+  ],
+  [/^dns(?:\/promises)?$/, /^(?:promises\.)?(?:lookup|resolve|reverse)/, "network"],
+  [
+    /^(?:axios|got|ky|superagent|undici|ofetch|ws|(?:node|cross|sync)-fetch|sync-request)$/,
+    /^(?:|\$?fetch|ofetch|WebSocket|get|post|put|patch|delete|head|request|stream)$/,
+    "network",
+  ],
+  [/^ai$/, /^(?:(?:generate|stream)(?:Text|Object)|embed|embedMany)$/, "network"],
+  [/^(?:better-sqlite3|sqlite3?|bun:sqlite)$/, /^(?:|Database|DatabaseSync|open)$/, "database"],
+  [/^(?:mongoose|mysql2?(?:\/promise)?)$/, /^(?:connect|createConnection)$/, "database"],
+  [/^uuid$/, /^v[1467]$/, "randomness"],
+  [/^(?:nanoid|ulid|@paralleldrive\/cuid2)$/, /^(?:nanoid|ulid|createId)$/, "randomness"],
+  [/^lodash(?:-es)?$/, /^(?:random|sample|sampleSize|shuffle|uniqueId)$/, "randomness"],
+  [/^luxon$/, /^DateTime\.now$/, "clock"],
+  [/^date-fns$/, /ToNow|^(?:is|startOf|endOf)(?:Today|Tomorrow|Yesterday|Past|Future)$/, "clock"],
+];
+
+/** Functions that read the clock when they are given no time. */
+const CLOCK_BY_DEFAULT =
+  /^(?: Date| Intl\.DateTimeFormat\.\(\)\.format\w*|(?:dayjs|moment) (?:utc)?|luxon DateTime\.(?:local|utc))$/;
+
+const ORM_METHODS =
+  "find\\w*|count\\w*|aggregate|groupBy|distinct|exists|create\\w*|insert\\w*|save|update\\w*|upsert|delete\\w*|remove|destroy|\\$?(?:query|execute|transaction)\\w*";
+
+/** Methods that have an effect on a client that a module made, such as a pool or a statement. */
+const CLIENTS: readonly (readonly [module: RegExp, method: RegExp, effect: Effect])[] = [
+  [
+    /^(?:better-sqlite3|sqlite3?|bun:sqlite)$/,
+    /^(?:get|all|run|each|iterate|exec|pragma|values)$/,
+    "database",
+  ],
+  [
+    /^(?:pg|mysql2?|mssql|postgres|@libsql\/client|@neondatabase\/serverless|@vercel\/postgres)(?:\/|$)/,
+    /^(?:|query|execute|batch|unsafe|begin)$/,
+    "database",
+  ],
+  [
+    /^(?:@prisma\/client|mongodb|mongoose|typeorm|sequelize|@mikro-orm\/\w+)(?:\/|$)/,
+    new RegExp(`^(?:${ORM_METHODS})$`),
+    "database",
+  ],
+  [
+    /^(?:knex|kysely|drizzle-orm|@supabase\/supabase-js)(?:\/|$)/,
+    /^(?:|select\w*|insert\w*|update\w*|delete\w*|upsert|raw|rpc|execute|find\w+|transaction)$/,
+    "database",
+  ],
+  [
+    /^(?:redis|ioredis|@redis\/client|@upstash\/redis|@vercel\/kv|level|lmdb|keyv)$/,
+    /^(?!on$|once$|off$|duplicate$)\w/,
+    "database",
+  ],
+  [/^(?:axios|got|ky|undici|ofetch)$/, /^(?:|get|post|put|patch|delete|head|request)$/, "network"],
+  [/^(?:ws|net|tls|dgram|@aws-sdk\/client-.+)$/, /^(?:send|write|connect)$/, "network"],
+  [/^(?:openai|@anthropic-ai\/sdk)$/, /^(?:create|stream|list|retrieve)$/, "network"],
+  [/^fs(?:\/promises)?$/, /^(?:read|write|append)(?:File|Sync)?$/, "file"],
+];
+
+/** A package's other types describe its data, on which `find` and `get` are harmless. */
+const CLIENT_TYPE =
+  /(?:Client|Pool|Connection|Database\w*|Db|Collection|Model|Repository|Source|Manager|Statement\w*|Redis\w*|Knex|Kysely|Sql|Sequelize|Instance|Socket|Stream|Handle|OpenAI|Anthropic|ClientType)$|^$/;
+
+/** The effect of calling something that comes from a package or is global. */
+export function effectOfCall(
+  { module, path }: External,
+  argumentCount: number,
+): Effect | undefined {
+  const isProcess = module === null && path[0] === "process";
+  const from = isProcess ? "process" : (module?.replace(/^node:/, "") ?? "");
+  const steps = isProcess ? path.slice(1) : path;
+  const name = steps.join(".");
+  if (argumentCount === 0 && CLOCK_BY_DEFAULT.test(`${from} ${name.replace(OF_TYPE, RESULT)}`))
+    return "clock";
+
+  const made = steps.findIndex((step) => step === RESULT || step === OF_TYPE);
+  if (made === -1)
+    return FUNCTIONS.find(([modules, names]) => modules.test(from) && names.test(name))?.[2];
+  if (steps[made] === OF_TYPE && !CLIENT_TYPE.test(steps[made - 1] ?? "")) return undefined;
+
+  const [, methods, effect] = CLIENTS.find(([modules]) => modules.test(from)) ?? [];
+  const calls = steps
+    .slice(made + 1)
+    .join(".")
+    .split(`.${RESULT}`);
+  // Only the first such call is IO: what comes after it works on the result.
+  const first = calls.findIndex((called) => methods?.test(called.split(".").at(-1) ?? ""));
+  return first === calls.length - 1 ? effect : undefined;
+}
+
+const DATABASE_RECEIVER =
+  /^[#_]?(?:db|database|prisma|redis|knex|pool|sqlite|pg|mongo)(?:Client|Pool)?$/i;
+const DATABASE_METHOD =
+  /^(?:\$?(?:query|execute)(?:Raw)?|exec|prepare|select|insert|upsert|find(?:One|Many|First|Unique|All))$/;
+
+/** For a client whose origin cannot be followed, such as `this.db.query(…)` in JavaScript. */
+export function effectOfSpelling(receivers: readonly string[], method: string): Effect | undefined {
+  return DATABASE_METHOD.test(method) && receivers.some((name) => DATABASE_RECEIVER.test(name))
+    ? "database"
+    : undefined;
+}
+
+/** The methods of arrays, maps and sets that change them. */
+export const MUTATORS = new Set(
+  "push pop shift unshift splice sort reverse fill copyWithin set add delete clear".split(" "),
+);
+
+/** Global functions that change their first argument. */
+export const MUTATING_FUNCTIONS = new Set([
+  "Object.assign",
+  "Object.defineProperty",
+  "Object.defineProperties",
+  "Reflect.set",
+  "Reflect.deleteProperty",
+]);

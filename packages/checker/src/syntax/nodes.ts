@@ -1,0 +1,93 @@
+import { ts } from "ts-morph";
+
+const MAX_QUOTED = 60;
+
+export type Access = ts.PropertyAccessExpression | ts.ElementAccessExpression;
+
+export const isAccess = (node: ts.Node): node is Access =>
+  ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+
+/** `a = b`, `a += b` and so on. */
+export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
+  if (!ts.isBinaryExpression(node)) return false;
+  const { kind } = node.operatorToken;
+  return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
+}
+
+export function isFunction(node: ts.Node): node is ts.FunctionLikeDeclaration {
+  return (
+    ts.isArrowFunction(node) ||
+    ts.isFunctionExpression(node) ||
+    ts.isFunctionDeclaration(node) ||
+    ts.isMethodDeclaration(node) ||
+    ts.isConstructorDeclaration(node) ||
+    ts.isAccessor(node)
+  );
+}
+
+/** Strips what has no effect on a value: parentheses, casts, `!`, `satisfies` and type arguments. */
+export function unwrap(node: ts.Node): ts.Node {
+  while (
+    ts.isParenthesizedExpression(node) ||
+    ts.isAssertionExpression(node) ||
+    ts.isSatisfiesExpression(node) ||
+    ts.isNonNullExpression(node) ||
+    ts.isExpressionWithTypeArguments(node)
+  ) {
+    node = node.expression;
+  }
+  return node;
+}
+
+export function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {
+  return (
+    ts.canHaveModifiers(node) &&
+    (node.modifiers?.some((modifier) => modifier.kind === kind) ?? false)
+  );
+}
+
+/** `MyTool` and `T`, but not `myTool` or `MAX_SIZE`. */
+export const isClassName = (name = ""): boolean => /^[A-Z](?![A-Z_\d]+$)/.test(name);
+
+/** `b` in `a.b` and `a["b"]`. */
+export function accessedName(node: Access): string | undefined {
+  if (ts.isPropertyAccessExpression(node)) return node.name.text;
+  return ts.isStringLiteralLike(node.argumentExpression) ? node.argumentExpression.text : undefined;
+}
+
+/** The last name in `a`, `a.b` or `a["b"]`. */
+export function lastName(expression: ts.Node): string | undefined {
+  const node = unwrap(expression);
+  if (ts.isIdentifier(node)) return node.text;
+  return isAccess(node) ? accessedName(node) : undefined;
+}
+
+export const contains = (outer: ts.Node, inner: ts.Node): boolean =>
+  ts.findAncestor(inner, (node) => node === outer) !== undefined;
+
+export const enclosingFunction = (node: ts.Node): ts.FunctionLikeDeclaration | undefined =>
+  ts.findAncestor(node.parent, isFunction);
+
+export function baseExpression(node: ts.ClassLikeDeclaration): ts.Expression | undefined {
+  const clause = node.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword);
+  return clause?.types[0]?.expression;
+}
+
+/** The expressions that a function may return. */
+export function returnedExpressions({ body }: ts.FunctionLikeDeclaration): ts.Expression[] {
+  if (!body || !ts.isBlock(body)) return body ? [body] : [];
+  const found: ts.Expression[] = [];
+  const visit = (node: ts.Node): void => {
+    if (ts.isReturnStatement(node) && node.expression) found.push(node.expression);
+    else if (!ts.isExpression(node) && !isFunction(node) && !ts.isClassLike(node))
+      ts.forEachChild(node, visit);
+  };
+  visit(body);
+  return found;
+}
+
+/** A node's code in backticks, short and on one line, for a message. */
+export function quote(node: ts.Node): string {
+  const code = node.getText().replace(/\s+/g, " ");
+  return `\`${code.length > MAX_QUOTED ? `${code.slice(0, MAX_QUOTED)}…` : code}\``;
+}

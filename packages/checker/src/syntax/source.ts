@@ -1,0 +1,61 @@
+import { ts } from "ts-morph";
+import { isAssignment } from "./nodes.js";
+
+/** A parsed file, with the nodes that the analysis starts from, each list in source order. */
+export interface Source {
+  readonly path: string;
+  readonly text: string;
+  readonly ast: ts.SourceFile;
+  readonly syntaxErrors: readonly ts.DiagnosticWithLocation[];
+  readonly classes: readonly ts.ClassLikeDeclaration[];
+  readonly calls: readonly ts.CallExpression[];
+  readonly constructions: readonly ts.NewExpression[];
+  readonly assignments: readonly ts.BinaryExpression[];
+}
+
+const sources = new WeakMap<ts.SourceFile, Source>();
+
+export const sourceOf = (node: ts.Node): Source => sources.get(node.getSourceFile()) as Source;
+
+export function parseSource(path: string, text: string): Source {
+  const ast = ts.createSourceFile(path, text, {
+    languageVersion: ts.ScriptTarget.Latest,
+    jsDocParsingMode: ts.JSDocParsingMode.ParseNone,
+  });
+  const classes: ts.ClassLikeDeclaration[] = [];
+  const calls: ts.CallExpression[] = [];
+  const constructions: ts.NewExpression[] = [];
+  const assignments: ts.BinaryExpression[] = [];
+
+  // A stack of our own, because generated code nests deeper than the call stack allows.
+  const pending: ts.Node[] = [ast];
+  let parent: ts.Node | undefined;
+  const adopt = (child: ts.Node): void => {
+    (child as { parent: ts.Node | undefined }).parent = parent;
+    if (child.kind > ts.SyntaxKind.LastToken) pending.push(child);
+  };
+  while ((parent = pending.pop())) {
+    if (ts.isCallExpression(parent)) calls.push(parent);
+    else if (ts.isNewExpression(parent)) constructions.push(parent);
+    else if (isAssignment(parent)) assignments.push(parent);
+    else if (ts.isClassLike(parent)) classes.push(parent);
+    ts.forEachChild(parent, adopt);
+  }
+  // The walk went from last to first, and outside in: reversed, inner calls come before outer ones.
+  for (const nodes of [classes, calls, constructions, assignments]) nodes.reverse();
+
+  // The public way to these errors is through a Program, which costs more than the whole check.
+  const { parseDiagnostics: syntaxErrors } = ast as unknown as {
+    parseDiagnostics: ts.DiagnosticWithLocation[];
+  };
+  const source = { path, text, ast, syntaxErrors, classes, calls, constructions, assignments };
+  sources.set(ast, source);
+  return source;
+}
+
+/** Whether the parser had to guess inside a node, so that its shape cannot be trusted. */
+export function hasSyntaxError(node: ts.Node): boolean {
+  return sourceOf(node).syntaxErrors.some(
+    ({ start }) => start >= node.getStart() && start <= node.end,
+  );
+}
