@@ -1,12 +1,21 @@
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
+import { tsImport } from "tsx/esm/api";
 import tseslint from "typescript-eslint";
+
+// From source, so that linting needs no build and never judges by a stale one.
+const injectPrompt = await tsImport("./eslint-plugin/src/index.ts", import.meta.url);
 
 export default defineConfig(
   globalIgnores(["dist", ".cache", "coverage"]),
   js.configs.recommended,
   tseslint.configs.recommended,
+  {
+    extends: [injectPrompt.configs.recommended],
+    // Wrong on purpose. Elsewhere, mark such a line with an inject-prompt-ignore comment.
+    ignores: ["examples/wrong-declarations/tools/*.ts"],
+  },
   { languageOptions: { globals: globals.node } },
   {
     files: ["packages/*/src/**", "eslint-plugin/src/**"],
