@@ -1,0 +1,126 @@
+import { brand } from "../../core/src/brand.js";
+import { PromptCollector } from "../../core/src/collector/prompt-collector.js";
+import {
+  createPromptContext,
+  type PromptContextOptions,
+} from "../../core/src/context/prompt-context.js";
+import { FAMILIES, type Family } from "../../core/src/declaration/positions.js";
+import { restoreStates, saveStates } from "../../core/src/session/tool-states.js";
+import { describeError } from "../../core/src/text/describe-error.js";
+import { describeValue } from "../../core/src/text/describe-value.js";
+import type { BaseTool } from "../../core/src/tool/base-tool.js";
+import { jsonSchemaOf } from "../../core/src/tool/params-schema.js";
+import { HookProbe } from "./hook-probe.js";
+
+export interface CheckToolOptions {
+  /** What the hook sees. The default input is `"Hello"`. */
+  readonly context?: Partial<Omit<PromptContextOptions, "family">>;
+  /** Arguments to call the tool with, in order. The hook is checked again after each call. */
+  readonly calls?: readonly unknown[];
+  /** The limit for `formatPrompt`, in its fastest of three runs. Default 50. */
+  readonly maxMs?: number;
+  /** The deadline for `prepare`. Default 5,000, as in a session. */
+  readonly prepareTimeoutMs?: number;
+}
+
+/** A tool broke its contract, in each of the ways that `problems` lists. */
+export class ToolContractError extends Error {
+  override readonly name = "ToolContractError";
+
+  constructor(
+    subject: string,
+    readonly problems: readonly string[],
+  ) {
+    super([`${subject} breaks its contract:`, ...problems].join("\n- "));
+  }
+}
+brand(ToolContractError, "ToolContractError");
+
+const DEFAULT_MAX_MS = 50;
+
+/**
+ * Checks a tool against its contract, and rejects with all that is wrong. It resolves to the text
+ * that the tool injects in the end, for each family. Pass a function to have construction checked.
+ */
+export async function checkTool(
+  subject: BaseTool | (() => BaseTool | Promise<BaseTool>),
+  { context, calls = [], maxMs = DEFAULT_MAX_MS, prepareTimeoutMs }: CheckToolOptions = {},
+): Promise<Record<Family, string | null>> {
+  if (typeof maxMs !== "number" || !(maxMs > 0)) {
+    throw new RangeError(`maxMs must be a number above 0, not ${describeValue(maxMs)}.`);
+  }
+  if (!Array.isArray(calls)) throw new TypeError("calls must be an array of argument objects.");
+  const turn = createPromptContext({ input: "Hello", ...context });
+  const tool = await register(subject);
+  const probes = FAMILIES.map((family) => new HookProbe(tool, family, maxMs, prepareTimeoutMs));
+
+  // A fault is listed once, with the place where it first showed.
+  const places = new Map<string, string>();
+  const report = (place: string, problems: readonly string[]): void => {
+    for (const problem of problems) places.set(problem, places.get(problem) ?? place);
+  };
+  const texts: Record<Family, string | null> = { chat: null, desk: null };
+
+  report("definition", await failureOf(() => checkDefinition(tool)));
+  for (let made = 0; made <= calls.length; made++) {
+    const moment = made > 0 ? `, after call ${made}` : "";
+    const ctx = createPromptContext({ ...turn, step: turn.step + made });
+    for (const probe of probes) {
+      const { text, problems } = await probe.run(ctx);
+      texts[probe.family] = text;
+      report(probe.family + moment, problems);
+    }
+    report(`state${moment}`, await failureOf(() => checkState(tool)));
+    if (made === calls.length) break;
+    const toolCtx = { additionalInfo: ctx.additionalInfo, intermediate: ctx.intermediate };
+    report(`call ${made + 1}`, await failureOf(() => tool.invoke(calls[made], toolCtx)));
+  }
+
+  if (places.size === 0) return texts;
+  const problems = Array.from(places, ([problem, place]) => `(${place}) ${problem}`);
+  throw new ToolContractError(`Tool "${tool.name}"`, problems);
+}
+
+/** A tool that cannot be registered cannot be run, so this is the only problem reported for it. */
+async function register(
+  subject: BaseTool | (() => BaseTool | Promise<BaseTool>),
+): Promise<BaseTool> {
+  if (typeof subject === "function" && subject.prototype?.invoke) {
+    throw new TypeError(
+      `checkTool takes an instance, or () => new ${subject.name}(), not a class.`,
+    );
+  }
+  try {
+    const tool = typeof subject === "function" ? await subject() : subject;
+    // A collector, unlike a session, leaves the instance free for the rest of the test.
+    new PromptCollector([tool]);
+    return tool;
+  } catch (error) {
+    throw new ToolContractError("The tool", [`(declaration) ${describeError(error).message}`]);
+  }
+}
+
+function checkDefinition(tool: BaseTool): void {
+  if (!tool.execute) return;
+  jsonSchemaOf(tool);
+  if (typeof tool.description !== "string") {
+    throw new TypeError("It has no description. Give it one: the model reads it.");
+  }
+}
+
+function checkState(tool: BaseTool): void {
+  const saved = JSON.stringify(saveStates([tool]));
+  restoreStates([tool], JSON.parse(saved));
+  if (JSON.stringify(saveStates([tool])) !== saved) {
+    throw new Error("restoreState does not bring back the state that saveState gave.");
+  }
+}
+
+async function failureOf(action: () => unknown): Promise<string[]> {
+  try {
+    await action();
+    return [];
+  } catch (error) {
+    return [describeError(error).message];
+  }
+}

@@ -1,0 +1,68 @@
+import type { OfferedTool } from "./read-request.js";
+
+/** A clause of the input that begins with the first word of a tool's name. */
+export interface Command {
+  readonly tool: OfferedTool;
+  /** What the clause quotes or, if it quotes nothing, the rest of it. */
+  readonly values: readonly string[];
+}
+
+const QUOTED = /"([^"]*)"|“([^”]*)”|(?<!\w)'([^']*)'(?!\w)/g;
+const JOINER = /^|[,;.\n] *(?:and )?(?:then )?| and (?:then )?| then /;
+
+/** The commands, in order. An input that does not begin with one has none: it is a question. */
+export function readCommands(input: string, tools: readonly OfferedTool[]): Command[] {
+  // Quoted text is blanked out, so that no command is seen inside it.
+  const bare = input.replace(QUOTED, (quoted) => "_".repeat(quoted.length));
+  const verbs = new RegExp(`(?:${JOINER.source})(?:please )?([a-z]+)(?![\\w-]|\\.\\w)`, "gi");
+  const starts = [...bare.matchAll(verbs)].flatMap(({ 0: match, 1: verb = "", index }) => {
+    const tool = tools.find(({ name }) => verbOf(name) === verb.toLowerCase());
+    const isFileSuffix = /^\.\w/.test(match);
+    return tool && !isFileSuffix ? { tool, index, end: index + match.length } : [];
+  });
+  if (starts[0]?.index !== 0) return [];
+  return starts.map(({ tool, end }, at) => ({
+    tool,
+    values: valuesOf(input.slice(end, starts[at + 1]?.index)),
+  }));
+}
+
+/** The call's arguments, or the reason why the request does not give them. */
+export function argumentsFor(
+  { tool, values }: Command,
+  context: readonly string[],
+): Record<string, unknown> | string {
+  const { properties = {}, required = [] } = tool.parameters;
+  const unused = [...values];
+  const args = new Map<string, unknown>();
+  for (const [name, { type }] of Object.entries(properties)) {
+    const isNumber = type === "integer" || type === "number";
+    if (name === "line" && isNumber && values[0] !== undefined) {
+      const line = numberOfLine(values[0], context);
+      if (line === undefined) return `no numbered line in my context has "${values[0]}"`;
+      args.set(name, line);
+    } else if (unused.length > 0) {
+      args.set(name, isNumber ? Number(unused.shift()) : unused.shift());
+    } else if (required.includes(name)) {
+      return `I have no value for "${name}". Put each value in quotes`;
+    }
+  }
+  return Object.fromEntries(args);
+}
+
+function verbOf(toolName: string): string | undefined {
+  return /[a-zA-Z][a-z]*/.exec(toolName)?.[0].toLowerCase();
+}
+
+function valuesOf(clause: string): string[] {
+  const quoted = Array.from(clause.matchAll(QUOTED), ([match]) => match.slice(1, -1));
+  const rest = clause.replace(/^[:\s]*(?:(?:that|for) )?|[.\s]*$/g, "");
+  return quoted.length > 0 || rest === "" ? quoted : [rest];
+}
+
+/** In a view whose lines look like `12 | text`. */
+function numberOfLine(text: string, context: readonly string[]): number | undefined {
+  const lines = [...context.join("\n").matchAll(/^ *(\d+) \| (.*)/gm)];
+  const found = lines.find(([, , content]) => content?.includes(text));
+  return found && Number(found[1]);
+}

@@ -1,0 +1,72 @@
+import { keywords } from "./keywords.js";
+
+export interface Quote {
+  /** The Markdown heading that it stands under, or `""`. */
+  readonly heading: string;
+  readonly text: string;
+}
+
+interface Section {
+  readonly heading: string;
+  readonly paragraphs: string[];
+}
+
+/** A quote takes in further paragraphs until it is this long. */
+const QUOTE_CHARS = 500;
+
+/** A code block, a heading, a numbered line of a file, or the lines up to one of those or a gap. */
+const PARAGRAPH =
+  /^ *(`{3,}|~{3,})[^]*?^ *\1 *$|^#+ .*|^ *\d+ \|.*|^.*\S.*(?:\n(?! *(?:```|~~~|#+ |\d+ \|)).*\S.*)*/gm;
+
+/**
+ * The part of the context that has most of the question's keywords, if that is more than half.
+ * Of equals the first wins, so a search tool's own ranking stands.
+ */
+export function findQuote(question: string, context: readonly string[]): Quote | undefined {
+  const wanted = [...keywords(question)];
+  const matches = (text: string): number => {
+    const found = keywords(text);
+    return wanted.filter((word) => found.has(word)).length;
+  };
+  const inSection = ({ heading, paragraphs }: Section): number =>
+    matches([heading, ...paragraphs].join("\n"));
+
+  const section = best(context.flatMap(sectionsOf), inSection);
+  if (!section || inSection(section) * 2 <= wanted.length) return undefined;
+
+  const { heading, paragraphs } = section;
+  // When the heading says it all, the answer starts straight under it.
+  const start = best([...paragraphs.keys()], (at) => {
+    const paragraph = paragraphs[at] ?? "";
+    return at > 0 && isCode(paragraph) ? 0 : matches(`${heading}\n${paragraph}`);
+  });
+  return { heading, text: readOn(paragraphs.slice(start)) };
+}
+
+function sectionsOf(text: string): Section[] {
+  const sections: Section[] = [{ heading: "", paragraphs: [] }];
+  for (const [paragraph] of text.matchAll(PARAGRAPH)) {
+    const heading = /^#+ (.*)/.exec(paragraph)?.[1];
+    if (heading === undefined) sections.at(-1)?.paragraphs.push(paragraph);
+    else sections.push({ heading, paragraphs: [] });
+  }
+  return sections.filter(({ paragraphs }) => paragraphs.length > 0);
+}
+
+/** It never stops between a paragraph and the code or list that it introduces. */
+function readOn(paragraphs: readonly string[]): string {
+  let quote = "";
+  for (const paragraph of paragraphs) {
+    const isIntroduced = quote.endsWith(":") || isCode(paragraph);
+    if (quote.length >= QUOTE_CHARS && !isIntroduced) break;
+    quote += quote ? `\n\n${paragraph}` : paragraph;
+  }
+  return quote;
+}
+
+const isCode = (paragraph: string): boolean => /^ *(```|~~~)/.test(paragraph);
+
+function best<Item>(items: readonly Item[], score: (item: Item) => number): Item | undefined {
+  const scored = items.map((item) => ({ item, score: score(item) }));
+  return scored.sort((a, b) => b.score - a.score)[0]?.item;
+}

@@ -1,0 +1,33 @@
+const FILLER = new Set(
+  `a about an and any are as at be by can could did do does for from get has have how i if in is it
+   its me my of on or our please s should so tell that the their them then there these this to use
+   was we what when where which who why will with would you your
+   什么 怎么 怎样 如何 哪些 哪个 哪里 多少 可以 请问 请 我 你 的 了 是 在 有 吗 呢 和`.split(/\s+/),
+);
+
+const STEM_LENGTH = 6;
+
+const segmenter = new Intl.Segmenter("en", { granularity: "word" });
+
+/** The words that carry meaning, cut down so that `caches`, `cached` and `caching` are one. */
+export function keywords(text: string): Set<string> {
+  const runs = text
+    .normalize("NFKC")
+    .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]{1,200}/gu);
+  const words = (runs ?? []).flatMap(splitRun).filter((word) => !FILLER.has(word));
+  return new Set(words.map(stem));
+}
+
+/** Some scripts, such as Chinese, put no spaces between words. */
+function splitRun(run: string): string[] {
+  return /^\w+$/.test(run) ? [run] : Array.from(segmenter.segment(run), ({ segment }) => segment);
+}
+
+function stem(word: string): string {
+  return word
+    .replace(/(?<=...)(ing|ies|ied|ed|es|(?<!s)s|e|y)$/, "")
+    .replace(/(?<=..)([a-z])\1$/, "$1")
+    .slice(0, STEM_LENGTH);
+}
