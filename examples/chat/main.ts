@@ -1,0 +1,45 @@
+// A chat agent that answers from a folder of Markdown.
+import { fileURLToPath } from "node:url";
+import { Agent, ChatLLM } from "inject-prompt/agent";
+import { chooseModel } from "../shared/choose-model.js";
+import { runExample, sessionOptions, userPath } from "../shared/command-line.js";
+import { converse } from "../shared/converse.js";
+import { DocsIndex } from "../shared/docs/docs-index.js";
+import { warn } from "../shared/terminal.js";
+import { Memory } from "../shared/tools/memory.js";
+import { SearchDocs } from "../shared/tools/search-docs.js";
+import { TimeZoneHint } from "../shared/tools/time-zone-hint.js";
+
+const OWN_DOCS = fileURLToPath(new URL("../../docs", import.meta.url));
+const SAMPLE_QUESTION = "Which chat positions are open to tools?";
+const SYSTEM =
+  "Answer from the passages that you are given, and cite their files. If they fall short, search.";
+
+const usage = `Usage: npm start -- [flags] ["question"]
+
+  --docs DIR          the folder of Markdown to answer from; default: this project's docs
+  --locale TAG        the language of the time-zone hint, such as zh-CN; default: the system's
+  --time-zone NAME    such as Asia/Tokyo; default: the system's`;
+
+await runExample({ usage, ownFlags: ["docs", "locale", "time-zone"] }, async (flags, question) => {
+  const model = await chooseModel(flags);
+  const index = await DocsIndex.fromFolder(userPath(flags.docs ?? OWN_DOCS), warn);
+  if (flags.docs !== undefined && !question && !flags.interactive) {
+    throw new Error("Add a question about those docs, or --interactive.");
+  }
+
+  const agent = new Agent({
+    llm: new ChatLLM({ model, system: SYSTEM }),
+    // New tools for each session, since they hold its state. The index is a service that all share.
+    tools: () => [new SearchDocs(index), new Memory(), new TimeZoneHint(flags["time-zone"])],
+    locale: flags.locale ?? new Intl.DateTimeFormat().resolvedOptions().locale,
+    ...sessionOptions(flags),
+  });
+
+  const session = await agent.createSession();
+  await converse(
+    session,
+    flags.interactive ? question : (question ?? SAMPLE_QUESTION),
+    flags.interactive,
+  );
+});

@@ -1,0 +1,46 @@
+// A desk agent that opens and edits a scratch copy of a real file.
+import { fileURLToPath } from "node:url";
+import { Agent, DeskLLM } from "inject-prompt/agent";
+import { chooseModel } from "../shared/choose-model.js";
+import { runExample, sessionOptions, userPath } from "../shared/command-line.js";
+import { converse } from "../shared/converse.js";
+import { Editor } from "../shared/editor.js";
+import { paint } from "../shared/terminal.js";
+import { AppendLine, OpenFile, ReplaceText } from "../shared/tools/editor-tools.js";
+
+const SAMPLE_FILE = fileURLToPath(new URL("plan.md", import.meta.url));
+const SAMPLE_TASK =
+  'Open plan.md, replace "Tuesday" with "Friday", and append "- [ ] Tell the team".';
+
+const usage = `Usage: npm run example:desk -- [flags] ["task"]
+
+The offline stand-in follows tasks of this form:
+  ${SAMPLE_TASK}
+
+  --file FILE         the text file to work on; only a copy is changed. Default: a sample`;
+
+await runExample({ usage, ownFlags: ["file"] }, async (flags, task) => {
+  const model = await chooseModel(flags);
+  if (flags.file !== undefined && !task && !flags.interactive) {
+    throw new Error("Add a task for that file, or --interactive.");
+  }
+  const editor = await Editor.onCopyOf(userPath(flags.file ?? SAMPLE_FILE));
+
+  const agent = new Agent({
+    llm: new DeskLLM({
+      model,
+      system: "You work at a desk with a text editor. Do the task, one action at a time.",
+      // Captured once, as each task begins. No tool can change it.
+      originalDeskScreenshot: async () =>
+        `${editor.name}, on disk:\n${await editor.readFromDisk()}`,
+      prefix: "Take the next action, or say what you did.",
+    }),
+    tools: () => [new OpenFile(editor), new ReplaceText(editor), new AppendLine(editor)],
+    ...sessionOptions(flags),
+  });
+
+  const session = await agent.createSession();
+  console.log(paint("dim", `Working on a copy: ${editor.path}`));
+  await converse(session, flags.interactive ? task : (task ?? SAMPLE_TASK), flags.interactive);
+  console.log(paint("dim", `\nThe result is in ${editor.path}`));
+});

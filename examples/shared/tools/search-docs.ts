@@ -1,0 +1,43 @@
+import { BaseTool, InjectPrompt, type PromptContext } from "inject-prompt";
+import { z } from "zod";
+import type { DocsIndex } from "../docs/docs-index.js";
+import type { Passage } from "../docs/split-passages.js";
+
+const MAX_PASSAGES = 9;
+
+/** Retrieval. The passages change with each question, so they go next to it, after the history. */
+@InjectPrompt({ chat: "after_input_msg_prompt", desk: "instruction_prompt" })
+export class SearchDocs extends BaseTool {
+  readonly name = "search_docs";
+  readonly description = "Search the documentation. The passages found are added to your context.";
+  readonly paramsSchema = z.object({ query: z.string().describe("A few keywords") });
+
+  readonly #index: DocsIndex;
+  /** What the model's own searches have found in this turn, latest first. */
+  #found: Passage[] = [];
+
+  constructor(index: DocsIndex) {
+    super();
+    this.#index = index;
+  }
+
+  /** Runs as each turn begins, so the very first model call has hits. */
+  async prepare(ctx: PromptContext): Promise<Passage[]> {
+    this.#found = [];
+    return this.#index.search(ctx.inputText);
+  }
+
+  execute({ query }: { query: string }): string {
+    const hits = this.#index.search(query);
+    this.#found = [...hits, ...this.#found];
+    if (hits.length === 0) return "Nothing found. Try other words.";
+    return `Passages found: ${hits.length}. They are in your context.`;
+  }
+
+  formatPrompt(_ctx: PromptContext, prefetched: Passage[] = []): string {
+    return [...new Set([...this.#found, ...prefetched])]
+      .slice(0, MAX_PASSAGES)
+      .map(({ file, headings, text }) => `## ${[file, ...headings].join(" › ")}\n\n${text}`)
+      .join("\n\n");
+  }
+}
