@@ -1,3 +1,5 @@
+/* eslint-disable inject-prompt/valid-position, inject-prompt/consistent-declaration,
+   inject-prompt-warn/consistent-declaration -- These classes are wrong on purpose. */
 import { BaseTool, getPromptPosition, InjectPrompt, PromptCollector } from "inject-prompt";
 import { callable, collect, SYSTEM, thrownBy } from "./support.js";
 

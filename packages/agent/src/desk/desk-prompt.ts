@@ -2,7 +2,7 @@ import type { ModelMessage } from "ai";
 import { type Message, partsOf } from "../../../core/src/context/message.js";
 import { allPositions, type AnyPosition } from "../../../core/src/declaration/positions.js";
 import { type Block, isBlank } from "../../../core/src/placement/block.js";
-import { fenceBlock, fenceParts } from "../../../core/src/placement/fence.js";
+import { fenceBlock, fenceParts, fenceTag } from "../../../core/src/placement/fence.js";
 import { type ImageInput, toImagePart } from "../../../core/src/prompts/image.js";
 import { type PromptPart, textOfParts, textPart } from "../../../core/src/prompts/prompt-part.js";
 import type { RequestBlock } from "../../../core/src/receipts/call-receipt.js";
@@ -51,9 +51,9 @@ export function deskPrompt({ blocks, definitions, input, intermediate }: DeskCon
     return { position, content };
   });
 
-  const rule = unusedRule(sections.flatMap(({ content }) => content));
+  const mark = headingMark(sections.flatMap(({ content }) => content));
   return sections.flatMap(({ position, content }) => {
-    const parts = [textPart(`${rule} ${HEADINGS[position]} ${rule}`)];
+    const parts = [textPart(`=== ${HEADINGS[position]}${mark} ===`)];
     return content.length > 0
       ? [{ tool: null, position, source: "application", parts }, ...content]
       : [];
@@ -67,17 +67,14 @@ function label(block: Block): DeskBlock {
   return { ...(block.position.includes("screenshot") ? fenceBlock(block) : block), source };
 }
 
-const HEADING_LIKE = new RegExp(`(?<!=)(=+) (?:${Object.values(HEADINGS).join("|")}) =`, "g");
+const HEADING_LIKE = new RegExp(`== *(?:${Object.values(HEADINGS).join("|")}) *[#=]`, "i");
 
-/** The `===` around headings, made longer than that of any lookalike in the content. */
-function unusedRule(blocks: readonly Block[]): string {
-  let length = 3;
-  for (const { parts } of blocks) {
-    for (const [, rule = ""] of textOfParts(parts).matchAll(HEADING_LIKE)) {
-      length = Math.max(length, rule.length + 1);
-    }
-  }
-  return "=".repeat(length);
+/** If some content imitates a heading, the real ones get a mark that it cannot hold: its own hash. */
+function headingMark(blocks: readonly Block[]): string {
+  const imitations = blocks
+    .flatMap(({ parts }) => parts)
+    .filter((part) => part.type === "text" && HEADING_LIKE.test(part.text));
+  return imitations.length > 0 ? ` ${fenceTag(imitations).replace("context-", "#")}` : "";
 }
 
 function describeActions({ content }: ModelMessage): string[] {
