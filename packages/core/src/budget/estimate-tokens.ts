@@ -4,11 +4,11 @@ const LETTERS_IN_A_WORD = 7;
 const FURTHER_LETTER = 0.2;
 const DIGIT = 0.4;
 const SYMBOL = 0.6;
-const FURTHER_SYMBOL = 0.25;
-const LINE_BREAK = 0.6;
+const FURTHER_SYMBOL = 0.22;
+const LINE_BREAK = 0.8;
 const FURTHER_SPACE = 0.08;
 const ALPHABETIC = 0.35;
-const IDEOGRAPHIC = 0.75;
+const IDEOGRAPHIC = 0.77;
 const HALF_AN_ASTRAL = 1;
 
 const isLower = (code: number): boolean => code >= 97 && code <= 122;
@@ -41,8 +41,8 @@ export function estimateTokens(text: string): number {
 }
 
 function costOfOther(code: number, previous: number): number {
-  if (code === 32) return previous === 32 ? FURTHER_SPACE : 0;
-  if (code < 32) return LINE_BREAK;
+  if (code <= 32 && previous <= 32) return FURTHER_SPACE;
+  if (code <= 32) return code === 32 ? 0 : LINE_BREAK;
   if (code < 128) return isDigit(previous) ? DIGIT : WORD;
   if (code < 0x2000) return ALPHABETIC;
   return code >= 0xd800 && code <= 0xdfff ? HALF_AN_ASTRAL : IDEOGRAPHIC;

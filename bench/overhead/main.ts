@@ -1,0 +1,7 @@
+import { collect } from "./collect.js";
+import { estimator } from "./estimator.js";
+import { wholeRequest } from "./whole-request.js";
+
+const met = [await collect(), await wholeRequest()];
+estimator();
+if (!met.every(Boolean)) process.exitCode = 1;
