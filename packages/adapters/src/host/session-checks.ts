@@ -1,0 +1,48 @@
+import type { ToolSession } from "../../../core/src/session/tool-session.js";
+import { describeValue } from "../../../core/src/text/describe-value.js";
+import { didYouMean } from "../../../core/src/text/nearest.js";
+import { checkList } from "./adapter-options.js";
+
+/** By shape, since the session may come from the package's other build. */
+export function checkSession(
+  session: ToolSession,
+  what = "withToolSession's first argument",
+): void {
+  if (typeof session?.chat?.inject !== "function") {
+    throw new TypeError(
+      `${what} must be a ToolSession, but is ${describeValue(session)}. ` +
+        `Make one for each conversation: new ToolSession({ tools }).`,
+    );
+  }
+}
+
+/** Of two tools with one name, a host runs either, and the model cannot tell them apart. */
+export function checkNoClash(session: ToolSession, hostNames: readonly unknown[]): void {
+  const taken = new Set(hostNames);
+  const clash = session.tools.find(({ name }) => taken.has(name));
+  if (clash) {
+    throw new RangeError(
+      `Two tools are named "${clash.name}": the session's ${clash.constructor.name} and one of ` +
+        `the host's own. Rename one, or register it once.`,
+    );
+  }
+}
+
+/** The session's tools that `activeTools` leaves out. */
+export function inactiveTools(
+  session: ToolSession,
+  activeTools: readonly string[] | undefined,
+): ReadonlySet<string> {
+  if (activeTools === undefined) return new Set();
+  checkList("activeTools", activeTools);
+  const names = session.tools.map(({ name }) => name);
+  const inactive = new Set(names);
+  for (const name of new Set(activeTools)) {
+    if (inactive.delete(name)) continue;
+    throw new RangeError(
+      `activeTools names ${describeValue(name)}, which is not one of the session's tools.` +
+        (didYouMean(String(name), names) || " Filter the host's own tools in the host."),
+    );
+  }
+  return inactive;
+}

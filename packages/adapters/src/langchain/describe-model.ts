@@ -1,0 +1,62 @@
+import type { ModelIdentity } from "../../../core/src/placement/choose-placement.js";
+import type { Placement } from "../../../core/src/placement/placement.js";
+import type { Configured } from "./sessions.js";
+
+interface ProviderClass {
+  /** The provider, as the AI SDK names it. */
+  readonly provider: string;
+  readonly limits?: Partial<Placement>;
+  /** Whether several leading system messages have to become blocks of one. */
+  readonly hasOneSystemMessage?: boolean;
+}
+
+// Only recent releases of ChatAnthropic take a second system message, wherever it is.
+const anthropic: ProviderClass = {
+  provider: "anthropic",
+  limits: { systemMessages: "leading" },
+  hasOneSystemMessage: true,
+};
+
+// ChatBedrockConverse would send text after tool results as a second user turn in a row.
+const bedrock: ProviderClass = {
+  provider: "amazon-bedrock",
+  limits: { afterToolResults: "in-result", cache: "none" },
+};
+
+/** By a class's `_llmType()`, and by `initChatModel`'s name for it. Any other is portable. */
+const CLASSES = new Map<unknown, ProviderClass>([
+  ["openai", { provider: "openai" }],
+  ["azure_openai", { provider: "azure" }],
+  ["anthropic", anthropic],
+  ["chat_bedrock_converse", bedrock],
+  ["bedrock", bedrock],
+  ["googlegenerativeai", { provider: "google" }],
+  ["google-genai", { provider: "google" }],
+]);
+
+/** What a chat model, a binding of one, or `initChatModel`'s stand-in for one may have. */
+interface AnyModel {
+  readonly bound?: AnyModel;
+  readonly model?: unknown;
+  readonly modelName?: unknown;
+  readonly _llmType?: () => string;
+  readonly _defaultConfig?: object;
+  readonly _modelParams?: (config: Configured) => object;
+}
+
+export function describeModel(
+  given: object,
+  call: Configured,
+): Omit<ProviderClass, "provider"> & { readonly model: ModelIdentity } {
+  const chat = given as AnyModel;
+  if (chat.bound) return describeModel(chat.bound, call);
+  const chosen: { modelProvider?: unknown; model?: unknown } = {
+    ...chat._defaultConfig,
+    ...chat._modelParams?.({ configurable: call.configurable }),
+  };
+  const { provider, ...traits } = CLASSES.get(chosen.modelProvider ?? chat._llmType?.()) ?? {
+    provider: "unknown",
+  };
+  const modelId = chosen.model ?? chat.model ?? chat.modelName;
+  return { ...traits, model: { provider, modelId: typeof modelId === "string" ? modelId : "" } };
+}

@@ -1,0 +1,2 @@
+export type { SnapshotStore } from "./thread-sessions.js";
+export { withToolSession, type WithToolSessionOptions } from "./with-tool-session.js";

@@ -1,0 +1,109 @@
+import {
+  type AIMessage,
+  type BaseMessage,
+  HumanMessage,
+  SystemMessage,
+  type ToolMessage,
+} from "langchain";
+import type { MessageInput, Role } from "../../../core/src/context/message.js";
+import type { MessageFormat } from "../../../core/src/placement/message-format.js";
+import { type Content, type Dialect, type Part, surround, toParts } from "../host/content.js";
+import { toolCallView, toolResultView } from "../host/views.js";
+
+const DIALECT: Dialect = {
+  textType: "text",
+  // The one spelling of an image that every provider's class reads.
+  image: (url) => ({ type: "image_url", image_url: { url } }),
+};
+
+const ROLES = new Map<string, Role>([
+  ["system", "system"],
+  ["developer", "system"],
+  ["human", "user"],
+  ["user", "user"],
+  ["tool", "tool"],
+]);
+
+const REASONING = ["reasoning", "reasoning_content", "thinking", "redacted_thinking"];
+
+/** Blocks that repeat a message's `tool_calls`. */
+const CALLS = ["tool_call", "tool_call_chunk", "tool_use", "input_json_delta", "functionCall"];
+
+const blocksOf = ({ content }: BaseMessage): readonly Part[] => toParts(content, DIALECT);
+const callsOf = (message: BaseMessage): NonNullable<AIMessage["tool_calls"]> =>
+  (message as AIMessage).tool_calls ?? [];
+
+export const MESSAGE_FORMAT: MessageFormat<BaseMessage> = {
+  role: roleOf,
+  view: (message) => ({ role: roleOf(message), content: viewContent(message) }),
+  create(role, parts) {
+    const content = surround([], "", parts, "string", DIALECT) as BaseMessage["content"];
+    return role === "system" ? new SystemMessage({ content }) : new HumanMessage({ content });
+  },
+  extend(message, before, after, mode) {
+    const joining = roleOf(message) === "user" ? mode : "string";
+    return withContent(message, surround(before, message.content, after, joining, DIALECT));
+  },
+  withoutReasoning(message) {
+    const blocks = blocksOf(message);
+    const rest = blocks.filter(({ type }) => !REASONING.includes(type));
+    if (rest.length === blocks.length) return message;
+    return rest.length + callsOf(message).length > 0 ? withContent(message, rest) : null;
+  },
+  countBreakpoints: (message) =>
+    blocksOf(message).filter((block) => block.cache_control ?? block.cachePoint).length,
+  markBreakpoint(message, kind) {
+    const blocks = blocksOf(message);
+    if (kind === "cache-point") {
+      const point: object = { cachePoint: { type: "default" } };
+      return withContent(message, [...blocks, point as Part]);
+    }
+    // The mark for a result belongs on a block that the provider's class builds, out of our reach.
+    const last = blocks.findLastIndex(({ type, text }) => type === "text" && text);
+    if (last < 0 || message.type === "tool") return message;
+    const marked = { ...(blocks[last] as Part), cache_control: { type: "ephemeral" } };
+    return withContent(message, blocks.with(last, marked));
+  },
+};
+
+/** The same request, with the system messages that lead it as the blocks of one. */
+export function foldSystemMessages(messages: BaseMessage[]): BaseMessage[] {
+  const [first, second, ...rest] = messages;
+  if (first?.type !== "system" || second?.type !== "system") return messages;
+  return foldSystemMessages([
+    withContent(first, [...blocksOf(first), ...blocksOf(second)]),
+    ...rest,
+  ]);
+}
+
+/** A `ChatMessage` has the type "generic", and names its own role. */
+function roleOf(message: BaseMessage & { role?: string }): Role {
+  return ROLES.get(message.role ?? message.type) ?? "assistant";
+}
+
+/** A copy that bypasses the constructor, which would drop fields that it does not know. */
+function withContent(message: BaseMessage, content: Content): BaseMessage {
+  const lc_kwargs = { ...message.lc_kwargs, content, contentBlocks: undefined };
+  const copy: BaseMessage = Object.create(Object.getPrototypeOf(message));
+  return Object.assign(copy, message, { content, lc_kwargs });
+}
+
+function viewContent(message: BaseMessage): MessageInput["content"] {
+  const calls = callsOf(message).map(({ id, name, args }) => toolCallView(id, name, args));
+  const parts = blocksOf(message).flatMap(viewBlock);
+  if (message.type === "tool") {
+    const { tool_call_id, name, status } = message as ToolMessage;
+    return [toolResultView(tool_call_id, name, parts, status === "error")];
+  }
+  const isPlain = typeof message.content === "string" && calls.length === 0;
+  return isPlain ? message.content : [...parts, ...calls];
+}
+
+function viewBlock(block: Part): Part | [] {
+  const { type } = block;
+  if (CALLS.includes(type) || block.cachePoint) return [];
+  if (type === "text") return { type, text: block.text };
+  if (!REASONING.includes(type)) return { ...block, cache_control: undefined };
+  const { text } = (block.reasoningText ?? {}) as { text?: string };
+  return { type: "reasoning", text: block.reasoning ?? block.thinking ?? text ?? "" };
+}

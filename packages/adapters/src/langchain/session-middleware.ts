@@ -1,0 +1,102 @@
+import {
+  type AgentMiddleware,
+  type AIMessage,
+  type BaseMessage,
+  createMiddleware,
+  type DynamicStructuredTool,
+  type ModelRequest,
+  type Runtime,
+} from "langchain";
+import type { ToolSession } from "../../../core/src/session/tool-session.js";
+import type { AdapterOptions } from "../host/adapter-options.js";
+import { checkNoClash } from "../host/session-checks.js";
+import { asFinal, throwUnwrapped, toolErrorAsResult } from "./errors.js";
+import { injectSegments } from "./inject-segments.js";
+import type { Sessions } from "./sessions.js";
+import type { ToolsOf } from "./tools.js";
+
+/** It adds nothing to the agent's state or context. */
+export type OurMiddleware = AgentMiddleware<undefined, undefined, unknown>;
+
+interface Setup {
+  readonly sessions: Sessions;
+  readonly toolsOf: ToolsOf;
+  /** The tools, if they are known before any thread is. */
+  readonly registered: readonly DynamicStructuredTool[] | undefined;
+  /** Whether the application's own middleware wraps tool calls. */
+  readonly handlesToolErrors: boolean;
+  readonly options: AdapterOptions<Runtime>;
+}
+
+/** One model call, with all its attempts. */
+interface Step {
+  readonly session: ToolSession;
+  failure?: { readonly error: unknown };
+}
+
+/**
+ * Two halves, for either side of the application's middleware. The outer one offers the session's
+ * tools, so that filters see them. The inner one injects, for the tools and the model that are
+ * left, and the outer one reports its failure, which retry middleware would save as an answer.
+ */
+export function sessionMiddleware(setup: Setup): [outer: OurMiddleware, inner: OurMiddleware] {
+  const { sessions, toolsOf, registered, options } = setup;
+  // LangChain gives every middleware and every attempt of one call the same stored messages.
+  const steps = new WeakMap<readonly BaseMessage[], Step>();
+
+  function offerTools(request: ModelRequest, session: ToolSession): ModelRequest {
+    const ours: readonly unknown[] = toolsOf(session);
+    const hostNames = request.tools.filter((tool) => !ours.includes(tool)).map(({ name }) => name);
+    checkNoClash(session, hostNames);
+    return registered ? request : { ...request, tools: [...request.tools, ...toolsOf(session)] };
+  }
+
+  const outer = createMiddleware({
+    name: "InjectPromptTools",
+    tools: registered,
+    wrapToolCall: registered ? undefined : routeToolCalls(setup),
+    wrapModelCall(request, handler) {
+      const call = async (session: ToolSession): Promise<AIMessage> => {
+        const step: Step = { session };
+        steps.set(request.state.messages, step);
+        return Promise.resolve(handler(offerTools(request, session))).finally(() => {
+          steps.delete(request.state.messages);
+          if (step.failure) throw step.failure.error;
+        });
+      };
+      return sessions
+        .use(request.runtime, call, (reply) => Boolean(reply.tool_calls?.length))
+        .catch((error: unknown) => throwUnwrapped(error, request, handler));
+    },
+  });
+
+  const inner = createMiddleware({
+    name: "InjectPromptSegments",
+    async wrapModelCall(request, handler) {
+      const step = steps.get(request.state.messages);
+      if (!step) throw new Error("Keep both of withToolSession's middleware, in their order.");
+      if (step.failure) return throwUnwrapped(step.failure.error, request, handler);
+      return injectSegments(request, step.session, options).then(handler, (error: unknown) => {
+        step.failure = { error: asFinal(error) };
+        return throwUnwrapped(error, request, handler);
+      });
+    },
+  });
+  return [outer, inner];
+}
+
+/** The graph knows only the tools that it was built with, so a thread's own are looked up here. */
+function routeToolCalls(setup: Setup): NonNullable<OurMiddleware["wrapToolCall"]> {
+  const { sessions, toolsOf, handlesToolErrors } = setup;
+  return async (request, handler) => {
+    const find = async (session: ToolSession): Promise<DynamicStructuredTool | undefined> =>
+      toolsOf(session).find(({ name }) => name === request.toolCall.name);
+    const tool = request.tool ?? (await sessions.use(request.runtime, find, () => true));
+    try {
+      return await handler({ ...request, tool });
+    } catch (error) {
+      if (handlesToolErrors || !request.tool) throw error;
+      return toolErrorAsResult(error, request);
+    }
+  };
+}

@@ -1,0 +1,65 @@
+import type { ClientTool, ServerTool } from "@langchain/core/tools";
+import type { AnyAgentMiddleware, Runtime } from "langchain";
+import type { ToolSession } from "../../../core/src/session/tool-session.js";
+import { type AdapterOptions, checkAdapterOptions, checkList } from "../host/adapter-options.js";
+import { checkNoClash } from "../host/session-checks.js";
+import { type OurMiddleware, sessionMiddleware } from "./session-middleware.js";
+import { oneSession } from "./sessions.js";
+import { type SessionFactory, type ThreadOptions, ThreadSessions } from "./thread-sessions.js";
+import { sessionTools } from "./tools.js";
+
+type Tools = readonly (ClientTool | ServerTool)[];
+
+export interface WithToolSessionOptions<
+  OwnTools extends Tools = Tools,
+  Middleware extends readonly AnyAgentMiddleware[] = readonly AnyAgentMiddleware[],
+  Context = Record<string, unknown>,
+>
+  extends AdapterOptions<Runtime<Context>>, ThreadOptions {
+  /** LangChain's own tools. */
+  readonly tools?: OwnTools;
+  /**
+   * LangChain's own middleware. Give it here, where it sees the session's tools but not the
+   * segments: a `middleware` key after the spread would remove the session altogether.
+   */
+  readonly middleware?: Middleware;
+}
+
+/**
+ * Tools and segments, to spread into `createAgent`.
+ *
+ * @param session one thread's session, or a function that makes one for each `thread_id`
+ */
+export function withToolSession<
+  const OwnTools extends Tools = [],
+  const Middleware extends readonly AnyAgentMiddleware[] = [],
+  Context = Record<string, unknown>,
+>(
+  session: ToolSession | SessionFactory,
+  options: WithToolSessionOptions<OwnTools, Middleware, Context> = {},
+): { tools: OwnTools; middleware: readonly [OurMiddleware, ...Middleware, OurMiddleware] } {
+  const isPerThread = typeof session === "function";
+  const own = ["tools", "middleware", ...(isPerThread ? ["maxSessions", "snapshots"] : [])];
+  checkAdapterOptions(options, own);
+  const { tools = [] as Tools as OwnTools, middleware = [] as readonly unknown[] as Middleware } =
+    options;
+  checkList("tools", tools);
+  checkList("middleware", middleware);
+
+  const sessions = isPerThread ? new ThreadSessions(session, options) : oneSession(session);
+  if (!isPerThread) {
+    checkNoClash(
+      session,
+      tools.map(({ name }) => name),
+    );
+  }
+  const toolsOf = sessionTools(sessions);
+  const [outer, inner] = sessionMiddleware({
+    sessions,
+    toolsOf,
+    registered: isPerThread ? undefined : toolsOf(session),
+    handlesToolErrors: middleware.some(({ wrapToolCall }) => wrapToolCall),
+    options: options as AdapterOptions<Runtime>,
+  });
+  return { tools, middleware: [outer, ...middleware, inner] };
+}

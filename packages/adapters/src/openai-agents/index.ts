@@ -1,0 +1,1 @@
+export { withToolSession, type WithToolSessionOptions } from "./with-tool-session.js";
