@@ -99,11 +99,14 @@ export function toInputMessage(input: string | MessageInput): MessageInput {
   );
 }
 
+const NO_INFO: AdditionalInfo = Object.freeze({});
+
 export function toAdditionalInfo(info: object | undefined): AdditionalInfo {
-  if (info !== undefined && (typeof info !== "object" || !info || Symbol.iterator in info)) {
+  if (info === undefined) return NO_INFO;
+  if (typeof info !== "object" || !info || Symbol.iterator in info) {
     throw new TypeError("additionalInfo must be a plain object of named values.");
   }
-  return readOnlyCopy(info ?? {}, "additionalInfo") as AdditionalInfo;
+  return readOnlyCopy(info, "additionalInfo") as AdditionalInfo;
 }
 
 function messageList(messages: readonly MessageInput[] = [], name: string): MessageInput[] {

@@ -18,7 +18,8 @@ export const textPart = (text: string): TextPart => ({ type: "text", text });
 export const isImage = (part: PromptPart): part is ImagePart => part.type === "image";
 
 export function textOfParts(parts: readonly PromptPart[], separator = "\n"): string {
-  return parts.flatMap((part) => (isImage(part) ? [] : part.text)).join(separator);
+  const texts = parts.filter((part): part is TextPart => !isImage(part));
+  return texts.map(({ text }) => text).join(separator);
 }
 
 /** Joins neighbouring text parts into one. */

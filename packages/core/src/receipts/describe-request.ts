@@ -1,7 +1,7 @@
 import { type MessageInput, type MessagePart, partsOf } from "../context/message.js";
 import type { Block } from "../placement/block.js";
 import { fenceTag } from "../placement/fence.js";
-import type { Slot } from "../placement/lay-out.js";
+import type { HostSlot, Slot } from "../placement/lay-out.js";
 import type { Anchors } from "../placement/plan.js";
 import { isImage, type PromptPart } from "../prompts/prompt-part.js";
 import type { RequestBlock, RequestMessage } from "./call-receipt.js";
@@ -16,21 +16,30 @@ export function describeRequest(
     if (index < leading) return "application";
     return index < input ? "history" : index === input ? "input" : "intermediate";
   };
-  return slots.flatMap((slot): RequestMessage | [] => {
-    if ("role" in slot) return { role: slot.role, blocks: slot.blocks.map(describeBlock) };
+  const request: RequestMessage[] = [];
+  for (const slot of slots) {
+    if ("role" in slot) {
+      request.push({ role: slot.role, blocks: slot.blocks.map(describeBlock) });
+      continue;
+    }
     const view = views[slot.index];
-    if (!view) return [];
-    const source = sourceOf(slot.index);
-    const parts = partsOf(view).filter(({ type }) => !slot.replacement || type !== "text");
-    const own = [
-      ...(slot.replacement ? [{ ...describeBlock(slot.replacement), source }] : []),
-      ...parts.map((part) => ({ source, text: describePart(part) })),
-    ];
-    return {
-      role: view.role,
-      blocks: [...slot.before.map(describeBlock), ...own, ...slot.after.map(describeBlock)],
-    };
-  });
+    if (view) request.push(describeMessage(view, slot, sourceOf(slot.index)));
+  }
+  return request;
+}
+
+function describeMessage(
+  view: MessageInput,
+  { before, replacement, after }: HostSlot,
+  source: RequestBlock["source"],
+): RequestMessage {
+  const blocks = before.map(describeBlock);
+  if (replacement) blocks.push({ ...describeBlock(replacement), source });
+  for (const part of partsOf(view)) {
+    if (!replacement || part.type !== "text") blocks.push({ source, text: describePart(part) });
+  }
+  for (const block of after) blocks.push(describeBlock(block));
+  return { role: view.role, blocks };
 }
 
 export function describeBlock({ tool, position, parts }: Block): RequestBlock {
