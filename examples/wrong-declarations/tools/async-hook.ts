@@ -1,18 +1,12 @@
-import { BaseTool, InjectPrompt } from "inject-prompt";
+import { InjectPrompt } from "inject-prompt";
+import { NoteKeeper } from "../note-keeper.js";
 
 // The hook must return its text, not a promise of it.
 @InjectPrompt({ chat: "system_msg_prompt", desk: "system_prompt" })
-export class SlowNotepad extends BaseTool {
+export class SlowNotepad extends NoteKeeper {
   readonly name = "slow_notepad";
-  readonly description = "Keep a note for later.";
-  #note = "";
 
-  execute({ note }: { note: string }) {
-    this.#note = note;
-    return "Saved.";
-  }
-
-  async formatPrompt() {
-    return this.#note;
+  override async formatPrompt() {
+    return this.note;
   }
 }

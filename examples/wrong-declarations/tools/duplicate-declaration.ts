@@ -1,19 +1,9 @@
-import { BaseTool, InjectPrompt } from "inject-prompt";
+import { InjectPrompt } from "inject-prompt";
+import { NoteKeeper } from "../note-keeper.js";
 
 // One decorator declares both families.
 @InjectPrompt({ chat: "system_msg_prompt", desk: null })
 @InjectPrompt({ chat: null, desk: "system_prompt" })
-export class TwiceDeclared extends BaseTool {
+export class TwiceDeclared extends NoteKeeper {
   readonly name = "twice_declared";
-  readonly description = "Keep a note for later.";
-  #note = "";
-
-  execute({ note }: { note: string }) {
-    this.#note = note;
-    return "Saved.";
-  }
-
-  formatPrompt() {
-    return this.#note;
-  }
 }

@@ -1,16 +1,10 @@
-import { BaseTool, InjectPrompt } from "inject-prompt";
+import { InjectPrompt } from "inject-prompt";
+import { NoteKeeper } from "../note-keeper.js";
 
 // A field exists only on instances, where the decorator cannot see it.
 @InjectPrompt({ chat: "system_msg_prompt", desk: "system_prompt" })
-export class ArrowNotepad extends BaseTool {
+export class ArrowNotepad extends NoteKeeper {
   readonly name = "arrow_notepad";
-  readonly description = "Keep a note for later.";
-  #note = "";
 
-  execute({ note }: { note: string }) {
-    this.#note = note;
-    return "Saved.";
-  }
-
-  formatPrompt = () => this.#note;
+  override formatPrompt = () => this.note;
 }

@@ -1,18 +1,8 @@
-import { BaseTool, InjectPrompt } from "inject-prompt";
+import { InjectPrompt } from "inject-prompt";
+import { NoteKeeper } from "../note-keeper.js";
 
 // A near miss for system_msg_prompt.
 @InjectPrompt({ chat: "system_message_prompt", desk: "system_prompt" })
-export class Preferences extends BaseTool {
+export class Preferences extends NoteKeeper {
   readonly name = "preferences";
-  readonly description = "Remember what the user prefers.";
-  #note = "";
-
-  execute({ note }: { note: string }) {
-    this.#note = note;
-    return "Saved.";
-  }
-
-  formatPrompt() {
-    return this.#note;
-  }
 }

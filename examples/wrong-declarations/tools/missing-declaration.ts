@@ -1,17 +1,6 @@
-import { BaseTool } from "inject-prompt";
+import { NoteKeeper } from "../note-keeper.js";
 
-// Nothing says where the hook's text goes.
-export class Notepad extends BaseTool {
+// Nothing says where the inherited hook's text goes.
+export class Notepad extends NoteKeeper {
   readonly name = "notepad";
-  readonly description = "Keep a note for later.";
-  #note = "";
-
-  execute({ note }: { note: string }) {
-    this.#note = note;
-    return "Saved.";
-  }
-
-  formatPrompt() {
-    return this.#note;
-  }
 }

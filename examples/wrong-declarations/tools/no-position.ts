@@ -1,18 +1,8 @@
-import { BaseTool, InjectPrompt } from "inject-prompt";
+import { InjectPrompt } from "inject-prompt";
+import { NoteKeeper } from "../note-keeper.js";
 
 // Silent for both families, so the hook would never be called.
 @InjectPrompt({ chat: null, desk: null })
-export class MuteNotepad extends BaseTool {
+export class MuteNotepad extends NoteKeeper {
   readonly name = "mute_notepad";
-  readonly description = "Keep a note for later.";
-  #note = "";
-
-  execute({ note }: { note: string }) {
-    this.#note = note;
-    return "Saved.";
-  }
-
-  formatPrompt() {
-    return this.#note;
-  }
 }

@@ -3,7 +3,7 @@ import { ts } from "ts-morph";
 import { analyze } from "./analyze.js";
 import { isJavaScript } from "./files/extensions.js";
 import { Layout } from "./files/layout.js";
-import { mayHoldTool, mentionsUs } from "./files/may-hold-tool.js";
+import { mayHoldTool } from "./files/may-hold-tool.js";
 import { ModuleResolver } from "./files/module-resolver.js";
 import { type Disk, Program } from "./files/program.js";
 import { acceptText, readText } from "./files/read-text.js";
@@ -12,7 +12,7 @@ import { requireTsconfig } from "./files/tsconfig.js";
 import { type Finding, rangeOf, rangeOfNode } from "./finding.js";
 import type { Diagnostic, DiagnosticCode, FileReport, SourceRange } from "./report.js";
 import { isSuppressed } from "./suppression.js";
-import type { Source } from "./syntax/source.js";
+import { parseSource, type Source } from "./syntax/source.js";
 
 const WARNINGS: ReadonlySet<DiagnosticCode> = new Set(["hook-impure", "unresolved"]);
 const FILE_START: SourceRange = { line: 1, column: 1, endLine: 1, endColumn: 1 };
@@ -50,7 +50,7 @@ export class Checker {
     if (typeof content !== "string") return unchecked(path, content.problem);
     if (!mayHoldTool(content)) return NOTHING;
     try {
-      return this.#report(this.#sources.parse(path, content));
+      return this.#report(this.#sources.find(path, content) ?? parseSource(path, content));
     } catch (error) {
       // By name, because a test runner's sandbox has a RangeError of its own.
       if ((error as Error).name !== "RangeError") throw error;
@@ -101,8 +101,14 @@ function unchecked(file: string, problem: string): FileReport {
   };
 }
 
-function syntaxDiagnostics({ path, text, ast, syntaxErrors: [error] }: Source): Diagnostic[] {
-  const isFlow = isJavaScript(path) && text.includes("@flow") && !mentionsUs(text);
+function syntaxDiagnostics({
+  path,
+  text,
+  namesUs,
+  ast,
+  syntaxErrors: [error],
+}: Source): Diagnostic[] {
+  const isFlow = isJavaScript(path) && text.includes("@flow") && !namesUs;
   if (!error || isFlow || isSuppressed(ast, "unresolved", error.start)) return [];
   const reason = ts.flattenDiagnosticMessageText(error.messageText, " ");
   const message = `This file has a syntax error, so a class around it was not checked: ${reason}`;

@@ -68,6 +68,16 @@ test.each<[string, string, string[]]>([
     [],
   ],
   [
+    "methods copied from an unknown object",
+    `class T extends BaseTool {} Object.assign(T.prototype, more); ${CALL}(T);`,
+    ["T unresolved"],
+  ],
+  [
+    "methods mixed in through an interface",
+    `interface T extends Hints {} ${DECLARE} class T extends BaseTool {}`,
+    ["T unresolved"],
+  ],
+  [
     "both final methods",
     "class T extends BaseTool { toPrompt() {} invoke = () => {}; }",
     ["T final-override", "T final-override"],

@@ -38,6 +38,11 @@ test.each<[string, string, string, Files?]>([
     `function at(desk = "NAME") { return { chat: null, desk }; }`,
     "at()",
   ],
+  [
+    "rest arguments",
+    `const at = (...all) => pick(...all), pick = (desk) => ({ chat: null, desk });`,
+    `at("NAME")`,
+  ],
   ["a fallback", `const options = {};`, `{ chat: null, desk: options.desk ?? "NAME" }`],
   ["a let that is assigned once", `let desk; desk = "NAME";`, "{ chat: null, desk }"],
   [

@@ -22,6 +22,7 @@ import {
   methodSuggestions,
   spellingSuggestions,
 } from "./suggestions.js";
+import { hiddenMethodsCause } from "./tool-members.js";
 import { isAbstract, isOnlyExtended } from "./usage.js";
 
 /** Has core judge one class, and points each fault at the code that causes it. */
@@ -96,7 +97,8 @@ export class DeclarationJudge {
         return this.#missingDeclaration(finding);
       case "missing-hook": {
         // The hook may be in an ancestor that we cannot see.
-        const { gap, root } = model.lineage;
+        const { classes, root } = model.lineage;
+        const gap = model.lineage.gap ?? classes.map(hiddenMethodsCause).find(Boolean);
         if (model.isTool === "maybe" || root === "framework") return [];
         return [
           gap

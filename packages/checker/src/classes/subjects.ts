@@ -1,4 +1,5 @@
 import { ts } from "ts-morph";
+import { passesClass } from "../meaning/calls.js";
 import type { Evaluator } from "../meaning/evaluator.js";
 import { lineageOf } from "../meaning/lineage.js";
 import { type ClassValue, originOf, type Value } from "../meaning/values.js";
@@ -34,6 +35,7 @@ export function subjectsOf(evaluator: Evaluator, applications: Applications): Su
     if (isMadeHere(value)) add(value, "constructed");
   }
   for (const call of entry.calls.filter(mayMakeTool)) {
+    if (!entry.namesUs && !passesClass(evaluator, call, undefined)) continue;
     const value = evaluator.evaluate(call, undefined);
     if (isMadeHere(value)) add(value, "made");
   }

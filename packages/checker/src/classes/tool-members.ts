@@ -8,6 +8,8 @@ import type { Evaluator } from "../meaning/evaluator.js";
 import { type Member, ownMembers } from "../meaning/members.js";
 import type { ClassValue } from "../meaning/values.js";
 import { hasModifier } from "../syntax/nodes.js";
+import { lookUp } from "../syntax/scopes.js";
+import { sourceOf } from "../syntax/source.js";
 
 /** The members that the declaration rules are about, as an instance would have them. */
 export interface ToolMembers {
@@ -42,4 +44,13 @@ function kindOf(evaluator: Evaluator, { node, frame, placement }: Member): Class
     value.kind === "function" &&
     (value.node.asteriskToken || hasModifier(value.node, ts.SyntaxKind.AsyncKeyword));
   return isAsync ? "async" : "method";
+}
+
+/** Why a class may have methods that its source does not show: some mixins copy them in. */
+export function hiddenMethodsCause({ node }: ClassValue): string | undefined {
+  const name = node.name?.text;
+  if (name === undefined) return undefined;
+  const isMerged = lookUp(name, node).some(ts.isInterfaceDeclaration);
+  const isPatched = sourceOf(node).text.includes(`${name}.prototype`);
+  return isMerged || isPatched ? `${name} may be given methods at run time` : undefined;
 }

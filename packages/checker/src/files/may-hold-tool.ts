@@ -1,4 +1,5 @@
-const OUR_NAMES = /inject-prompt|InjectPrompt|formatPrompt|BaseTool/;
+/** The key `desk` gives away a declaration that is handed to a factory or a wrapper. */
+const OUR_NAMES = /inject-prompt|InjectPrompt|formatPrompt|BaseTool|\bdesk["']?\s*[:,}]/;
 
 /** `class A extends B`, unless B is a built-in error. Comments and type parameters may intervene. */
 const SUBCLASS = /\bclass\b\s*(?:[^\s<{/]+\s*)?(?:[</]|extends\b(?!\s+Error\s*\{))/;
@@ -9,13 +10,10 @@ const DECORATOR = /(?:^|[;}=(]|\b(?:export|default|return))[ \t]*@[\p{L}_$(]/mu;
 /** `declare(MyTool)`: a call whose one argument is named like a class. */
 const CALL_ON_CLASS = /\(\s*(?:\w+\.)?(?!Boolean|Number|String|[A-Z_\d]{2,}\b)[A-Z][\w$]*\s*\)/;
 
-/** A declaration that is handed to a factory or a wrapper. */
-const DESK_KEY = /\bdesk["']?\s*[:,}]/;
-
-export const mentionsUs = (text: string): boolean => OUR_NAMES.test(text);
+export const namesUs = (text: string): boolean => OUR_NAMES.test(text);
 
 /** Whether a file is worth parsing. Most files of most projects are not. */
 export function mayHoldTool(text: string): boolean {
-  if (mentionsUs(text) || CALL_ON_CLASS.test(text) || DESK_KEY.test(text)) return true;
+  if (namesUs(text) || CALL_ON_CLASS.test(text)) return true;
   return /\bclass\b/.test(text) && (SUBCLASS.test(text) || DECORATOR.test(text));
 }

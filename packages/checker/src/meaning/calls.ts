@@ -196,10 +196,23 @@ export function runCallsOnClasses(
   scope: ts.Node,
   frame: Frame | undefined,
 ): void {
-  for (const node of sourceOf(scope).calls) {
+  const { calls, namesUs } = sourceOf(scope);
+  for (const node of calls) {
     if (node.pos < scope.pos || node.end > scope.end || !mayPassClass(node, frame)) continue;
-    evaluator.evaluate(node, frameAround(node, frame));
+    const around = frameAround(node, frame);
+    if (namesUs || passesClass(evaluator, node, around)) evaluator.evaluate(node, around);
   }
+}
+
+export function passesClass(
+  evaluator: Evaluator,
+  node: ts.CallExpression,
+  frame: Frame | undefined,
+): boolean {
+  return node.arguments.some(
+    (argument) =>
+      mayBeClass(unwrap(argument), frame) && isClass(evaluator.evaluate(argument, frame)),
+  );
 }
 
 /** By spelling alone, because following a name may mean parsing another file. */
@@ -208,16 +221,19 @@ function mayPassClass(node: ts.CallExpression, frame: Frame | undefined): boolea
   if (ts.isCallExpression(callee) || (isAccess(callee) && lastName(callee) === "forEach"))
     return true;
   if (isAccess(callee) && ts.isArrayLiteralExpression(unwrap(callee.expression))) return true;
-  return node.arguments.map(unwrap).some((argument) => {
-    if (ts.isClassExpression(argument) || isClassName(lastName(argument))) return true;
-    if (ts.isCallExpression(argument)) return mayPassClass(argument, frame);
-    const [declaration] = ts.isIdentifier(argument) ? lookUp(argument.text, argument) : [];
-    if (!declaration || ts.isParameter(declaration))
-      return declaration !== undefined && frame !== undefined;
-    if (!ts.isVariableDeclaration(declaration)) return ts.isClassLike(declaration);
-    return (
-      ts.isForOfStatement(declaration.parent.parent) ||
-      ts.isClassExpression(unwrap(declaration.initializer ?? declaration))
-    );
-  });
+  return node.arguments.some((argument) => mayBeClass(unwrap(argument), frame));
+}
+
+function mayBeClass(node: ts.Node, frame: Frame | undefined): boolean {
+  if (ts.isClassExpression(node) || isClassName(lastName(node))) return true;
+  if (ts.isCallExpression(node))
+    return node.arguments.some((argument) => mayBeClass(unwrap(argument), frame));
+  if (node.kind === ts.SyntaxKind.ThisKeyword)
+    return ts.findAncestor(node, ts.isClassStaticBlockDeclaration) !== undefined;
+  const [declaration] = ts.isIdentifier(node) ? lookUp(node.text, node) : [];
+  if (!declaration) return false;
+  if (ts.isParameter(declaration)) return frame !== undefined;
+  if (!ts.isVariableDeclaration(declaration)) return ts.isClassLike(declaration);
+  const isClassExpression = ts.isClassExpression(unwrap(declaration.initializer ?? declaration));
+  return isClassExpression || ts.isForOfStatement(declaration.parent.parent);
 }

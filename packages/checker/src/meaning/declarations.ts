@@ -144,12 +144,22 @@ function parameterValue(
   node: ts.ParameterDeclaration,
   frame: Frame | undefined,
 ): Value {
-  if (frame?.callee.node !== node.parent || node.dotDotDotToken) {
+  if (frame?.callee.node !== node.parent) {
     const likely = (): Value => initialValue(evaluator, node, frame);
     return unknown(`${quote(node.name)} is a parameter`, { parameter: true, likely });
   }
   const parameters = node.parent.parameters.filter(({ name }) => lastName(name) !== "this");
-  const value = frame.args[parameters.indexOf(node)]?.() ?? constant(undefined);
+  const index = parameters.indexOf(node);
+  const { node: site } = frame.site;
+  if (ts.isCallExpression(site) && site.arguments.slice(0, index).some(ts.isSpreadElement))
+    return unknown(`${quote(site)} spreads its arguments`);
+  const argument = (offset: number): Value => frame.args[index + offset]?.() ?? constant(undefined);
+  if (node.dotDotDotToken)
+    return {
+      kind: "namespace",
+      member: (key) => (/^\d+$/.test(key) ? argument(Number(key)) : undefined),
+    };
+  const value = argument(0);
   const { type } = node;
   if (value.kind === "unknown" && !value.likely && type)
     return { ...value, likely: () => evaluator.evaluate(type, frame) };

@@ -36,6 +36,7 @@ export function expressionValue(
     const key = keyOf(evaluator, node, frame);
     return key === undefined ? undefined : property(evaluator, evaluate(node.expression), key);
   }
+  if (ts.isSpreadElement(node)) return property(evaluator, evaluate(node.expression), "0");
   if (ts.isAwaitExpression(node)) return evaluate(node.expression);
   if (ts.isBinaryExpression(node)) return binaryValue(node, evaluate);
   if (ts.isConditionalExpression(node)) {

@@ -24,7 +24,8 @@ export function lineageOf(evaluator: Evaluator, start: ClassValue): Lineage {
   const classes = [start];
   let gap: string | undefined;
   for (const { node, frame } of classes) {
-    if (isOurBaseClass(node)) return { classes: classes.slice(0, -1), root: "framework", gap };
+    if (node !== start.node && isOurBaseClass(node))
+      return { classes: classes.slice(0, -1), root: "framework", gap };
     if (hasSyntaxError(node)) gap ??= `${sourceOf(node).path} has a syntax error`;
     const expression = baseExpression(node);
     if (!expression) return { classes, root: "foreign", gap };

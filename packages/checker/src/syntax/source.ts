@@ -1,10 +1,13 @@
 import { ts } from "ts-morph";
+import { namesUs } from "../files/may-hold-tool.js";
 import { isAssignment } from "./nodes.js";
 
 /** A parsed file, with the nodes that the analysis starts from, each list in source order. */
 export interface Source {
   readonly path: string;
   readonly text: string;
+  /** Whether the text has any of our names. Its calls then deserve a closer look. */
+  readonly namesUs: boolean;
   readonly ast: ts.SourceFile;
   readonly syntaxErrors: readonly ts.DiagnosticWithLocation[];
   readonly classes: readonly ts.ClassLikeDeclaration[];
@@ -48,7 +51,17 @@ export function parseSource(path: string, text: string): Source {
   const { parseDiagnostics: syntaxErrors } = ast as unknown as {
     parseDiagnostics: ts.DiagnosticWithLocation[];
   };
-  const source = { path, text, ast, syntaxErrors, classes, calls, constructions, assignments };
+  const source = {
+    path,
+    text,
+    namesUs: namesUs(text),
+    ast,
+    syntaxErrors,
+    classes,
+    calls,
+    constructions,
+    assignments,
+  };
   sources.set(ast, source);
   return source;
 }
