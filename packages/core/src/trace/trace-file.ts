@@ -3,7 +3,9 @@ import { dirname } from "node:path";
 import { describeError } from "../text/describe-error.js";
 import { looksLikeTrace } from "./trace-line.js";
 
-const OWNER_ONLY = 0o600;
+/** The mode of a new file that holds prompt text. */
+export const OWNER_ONLY = 0o600;
+
 const HEAD_BYTES = 4096;
 
 /**

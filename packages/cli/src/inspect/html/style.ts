@@ -1,0 +1,111 @@
+/** A tool's elements have a `--hue`, from which their colours are made for either theme. */
+export const STYLE = /* css */ `
+:root {
+  color-scheme: light dark;
+  --page: light-dark(#f5f6f8, #0f1116);
+  --card: light-dark(#ffffff, #181b22);
+  --line: light-dark(#dde0e6, #2b303b);
+  --ink: light-dark(#1a1e26, #e5e8ee);
+  --muted: light-dark(#5b6472, #9aa3b2);
+  --accent: light-dark(#2257d6, #86abff);
+  --bad: light-dark(#c0242f, #ff8d92);
+  --good: light-dark(#156e3c, #72d69d);
+  --warn: light-dark(#8c5400, #f2bd62);
+  --mono: ui-monospace, "JetBrains Mono", Menlo, Consolas, monospace;
+  font: 14px/1.45 Inter, system-ui, sans-serif;
+}
+:root[data-theme="light"] { color-scheme: light; }
+:root[data-theme="dark"] { color-scheme: dark; }
+
+* { box-sizing: border-box; }
+body {
+  display: flex; flex-direction: column; gap: 12px; height: 100dvh; margin: 0; padding: 14px 20px;
+  background: var(--page); color: var(--ink);
+}
+h1, h2, h3, p, pre, ul { margin: 0; padding: 0; }
+h1 { font-size: 17px; }
+h2 { font-size: 14px; }
+h3 { color: var(--muted); font-size: 11px; letter-spacing: .06em; text-transform: uppercase; }
+h1, p, li, td, th, .name { overflow-wrap: anywhere; }
+ul { list-style: none; }
+pre { font: 12.5px/1.5 var(--mono); overflow-wrap: anywhere; white-space: pre-wrap; }
+button, select, input, kbd {
+  padding: 3px 10px; border: 1px solid var(--line); border-radius: 6px;
+  background: var(--card); color: inherit; font: inherit; font-size: 13px;
+}
+button { cursor: pointer; }
+button:hover { border-color: var(--accent); }
+input { width: 6em; }
+kbd { padding: 0 5px; font-size: 11px; }
+:focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
+
+.card { padding: 12px 16px; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
+.row { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 12px; }
+.push { margin-left: auto; }
+.muted { color: var(--muted); }
+.small { font-size: 12px; }
+.bad { color: var(--bad); }
+.good { color: var(--good); }
+.warn { color: var(--warn); }
+.notice {
+  padding: 6px 12px; border-radius: 6px; color: var(--warn);
+  background: color-mix(in srgb, var(--warn) 12%, transparent);
+}
+.hued {
+  --solid: oklch(.69 .14 var(--hue));
+  --strong: light-dark(oklch(.44 .13 var(--hue)), oklch(.83 .11 var(--hue)));
+  --tint: oklch(.69 .14 var(--hue) / .12);
+}
+.name { font: 600 12.5px var(--mono); color: var(--strong, var(--muted)); }
+.name::before {
+  content: ""; display: inline-block; width: 9px; height: 9px; margin-right: 6px;
+  border-radius: 3px; background: var(--solid, var(--line));
+}
+
+.chart { display: flex; gap: 10px; margin-top: 8px; }
+.axis { display: flex; flex-direction: column; justify-content: space-between; height: 92px; text-align: right; }
+.bars { display: flex; flex: 1; min-width: 0; overflow-x: auto; border-radius: 6px; }
+.bar { flex: 1 0 8px; max-width: 84px; min-width: 0; padding-top: 4px; border-radius: 5px; cursor: pointer; }
+.bar:hover { background: var(--page); }
+.bar[aria-selected="true"] { background: color-mix(in srgb, var(--accent) 22%, transparent); }
+.stack { height: 84px; margin: 0 12%; border-bottom: 1px solid var(--muted); }
+.marks { display: flex; flex-wrap: wrap; place-content: center; gap: 1px 3px; height: 22px; }
+.tick { display: flex; justify-content: center; height: 18px; color: var(--muted); font-size: 11px; }
+.bar:first-child .tick { justify-content: safe center; }
+.mark { display: inline-block; flex: none; width: 7px; height: 7px; }
+.mark.problem { border-radius: 50%; background: var(--bad); }
+.mark.recovery { background: var(--warn); clip-path: polygon(50% 0, 100% 100%, 0 100%); }
+.mark.difference { border: 1.5px solid var(--muted); }
+
+main { display: grid; flex: 1; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 12px; min-height: 0; }
+main > * { overflow-y: auto; }
+aside section + section { margin-top: 14px; padding-top: 12px; border-top: 1px solid var(--line); }
+aside section > * + *, aside li + li { margin-top: 6px; }
+table { width: 100%; border-collapse: collapse; font-size: 12.5px; font-variant-numeric: tabular-nums; }
+th, td { padding: 2px 0 2px 10px; font-weight: normal; text-align: right; vertical-align: top; }
+td, thead th { white-space: nowrap; }
+thead { color: var(--muted); }
+tr > :nth-child(-n + 2) { text-align: left; }
+tr > :first-child { padding-left: 0; }
+.diff { margin-top: 3px; }
+.diff > * { display: block; padding: 0 6px 0 calc(6px + 2ch); text-decoration: none; text-indent: -2ch; }
+del { color: var(--bad); background: color-mix(in srgb, var(--bad) 9%, transparent); }
+ins { color: var(--good); background: color-mix(in srgb, var(--good) 10%, transparent); }
+
+.piece { display: grid; grid-template-columns: 84px minmax(0, 1fr); margin-top: 4px; }
+.piece.first { margin-top: 10px; }
+.piece > h3 { padding-top: 6px; }
+.block { padding: 4px 10px; border-left: 3px solid var(--solid, var(--line)); border-radius: 0 6px 6px 0; background: var(--tint); }
+.block.protected { border-left: 3px double var(--muted); background: var(--page); }
+.block.superseded { border-left-style: dotted; background: none; }
+.fence { color: var(--muted); }
+.badge { padding: 0 7px; border: 1px solid; border-radius: 9px; font-size: 11px; }
+.divider { display: flex; align-items: center; gap: 10px; margin-top: 8px; color: var(--accent); font-size: 12px; }
+.divider::before, .divider::after { content: ""; flex: 1; border-top: 1px dashed; }
+.more { display: block; width: 100%; margin: 8px 0 4px; border-style: dashed; color: var(--muted); }
+
+@media (max-width: 860px), (max-height: 560px) {
+  body { height: auto; padding: 10px; }
+  main, .piece { grid-template-columns: minmax(0, 1fr); }
+}
+`;

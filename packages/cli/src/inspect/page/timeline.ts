@@ -1,0 +1,103 @@
+import { isProblem, tokensSent, wasSent } from "../outcomes.js";
+import { highest, totalsByTool } from "../summarize.js";
+import type { Call } from "../trace.js";
+import { amount, callNumber, formatNumber } from "../wording.js";
+import { element } from "./dom.js";
+import type { Palette } from "./palette.js";
+
+/** With more bars than this, only every tenth has room for its number. */
+const MAX_NUMBERED_BARS = 40;
+
+const MARKS = [
+  { kind: "problem", label: "left out or cut", isOn: (call: Call) => call.tools.some(isProblem) },
+  { kind: "recovery", label: "recovery", isOn: (call: Call) => call.recovery !== null },
+  { kind: "difference", label: "prefix changed", isOn: (call: Call) => !!call.firstDifference },
+];
+
+/** A bar for each call, with its tokens stacked by tool. */
+export class Timeline {
+  readonly node: HTMLElement;
+  /** Holds the focus on behalf of the bars. */
+  readonly list: HTMLElement;
+  readonly #bars = new Map<Call, HTMLElement>();
+
+  constructor(calls: readonly Call[], palette: Palette, onSelect: (call: Call) => void) {
+    const top = highest(calls.map(tokensSent));
+    for (const [place, call] of calls.entries()) {
+      const isNumbered = calls.length <= MAX_NUMBERED_BARS || place === 0 || place % 10 === 9;
+      const node = bar(call, stack(call, top, palette), isNumbered);
+      node.addEventListener("click", () => onSelect(call));
+      this.#bars.set(call, node);
+    }
+    this.list = element(
+      "div",
+      {
+        class: "bars",
+        role: "listbox",
+        tabindex: "0",
+        "aria-label": "Model calls",
+        "aria-orientation": "horizontal",
+      },
+      [...this.#bars.values()],
+    );
+    const axis = [top, 0].map((tokens) => element("span", "", formatNumber(tokens)));
+    this.node = element("section", { class: "card", "aria-label": "Timeline" }, [
+      legend(calls, palette),
+      element("div", "chart", [element("div", "axis muted small", axis), this.list]),
+    ]);
+  }
+
+  select(call: Call): void {
+    const node = this.#bars.get(call) as HTMLElement;
+    this.list.querySelector('[aria-selected="true"]')?.setAttribute("aria-selected", "false");
+    node.setAttribute("aria-selected", "true");
+    this.list.setAttribute("aria-activedescendant", node.id);
+    node.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+}
+
+function legend(calls: readonly Call[], palette: Palette): HTMLElement {
+  const tools = totalsByTool(calls)
+    .filter(({ tokens }) => tokens > 0)
+    .map(({ tool, tokens }) =>
+      element("span", "small muted", [palette.label(tool), ` ${formatNumber(tokens)}`]),
+    );
+  const marks = MARKS.map(({ kind, label }) =>
+    element("span", "", [element("i", `mark ${kind}`), ` ${label}`]),
+  );
+  return element("div", "row", [
+    element("h2", "", "Tokens by tool"),
+    ...tools,
+    element("span", "row push muted small", marks),
+  ]);
+}
+
+function bar(call: Call, tokens: HTMLElement, isNumbered: boolean): HTMLElement {
+  const marks = MARKS.filter(({ isOn }) => isOn(call));
+  const title = [
+    `Call ${callNumber(call)}: ${amount(tokensSent(call), "token")}`,
+    ...marks.map(({ label }) => label),
+  ].join(", ");
+  const attributes = { class: "bar", id: `bar-${call.index}`, role: "option", title };
+  return element("div", { ...attributes, "aria-label": title, "aria-selected": "false" }, [
+    tokens,
+    element(
+      "div",
+      "marks",
+      marks.map(({ kind }) => element("i", `mark ${kind}`)),
+    ),
+    element("div", "tick", isNumbered && String(call.index + 1)),
+  ]);
+}
+
+/** One gradient with hard stops: an element for each tool would make a long trace slow. */
+function stack(call: Call, top: number, palette: Palette): HTMLElement {
+  let height = 0;
+  const stops = call.tools.filter(wasSent).map(({ tool, tokens }) => {
+    height += (100 * tokens) / (top || 1);
+    return `${palette.colourOf(tool)} 0 ${height}%`;
+  });
+  const node = element("div", "stack");
+  node.style.backgroundImage = `linear-gradient(to top, ${[...stops, "transparent 0 100%"].join()})`;
+  return node;
+}

@@ -1,0 +1,76 @@
+import { basename, resolve } from "node:path";
+import { UsageError } from "../../command.js";
+import { whyFileFailed } from "../file-error.js";
+import type { Trace } from "../trace.js";
+import { amount, callNumber } from "../wording.js";
+import { CallList } from "./call-list.js";
+import { type Fault, parseLine } from "./parse-line.js";
+import { readLines } from "./read-lines.js";
+
+const MAX_LINE_WARNINGS = 5;
+const HOW_TO_RECORD = 'Record one with onReceipt: recordTrace("trace.jsonl").';
+
+type LineFault = Fault & { readonly line: number };
+
+/**
+ * Reads every line that can be read, and warns of the rest. It fails only if no call is left.
+ *
+ * @param session the start of the id of the sessions to keep
+ */
+export async function readTrace(file: string, cwd: string, session = ""): Promise<Trace> {
+  const list = new CallList();
+  const faults: LineFault[] = [];
+  let skipped = 0;
+  let hasOtherSessions = false;
+  let line = 0;
+  for await (const bytes of linesOf(file, cwd)) {
+    line++;
+    const parsed = parseLine(bytes);
+    if (!parsed) continue;
+    if ("format" in parsed && !parsed.sessionId.startsWith(session)) {
+      hasOtherSessions = true;
+      continue;
+    }
+    const fault = "format" in parsed ? list.add(parsed) : parsed;
+    if (fault && ++skipped <= MAX_LINE_WARNINGS) faults.push({ ...fault, line });
+  }
+
+  if (list.calls.length > 0) {
+    return { name: basename(file), calls: list.calls, warnings: warningsOf(list, faults, skipped) };
+  }
+  throw new UsageError(
+    hasOtherSessions
+      ? `${file} has no session whose id starts with "${session}". Leave out --session to see some.`
+      : `${file} ${whyNoCalls(faults)}`,
+  );
+}
+
+async function* linesOf(file: string, cwd: string): AsyncGenerator<Buffer> {
+  try {
+    yield* readLines(resolve(cwd, file));
+  } catch (error) {
+    throw new UsageError(`Cannot read ${file}: ${whyFileFailed(error)}`);
+  }
+}
+
+function warningsOf({ firstOrphan }: CallList, faults: LineFault[], skipped: number): string[] {
+  const warnings = faults.map(({ line, fault }) => `Skipped line ${line}, which ${fault}`);
+  if (skipped > faults.length) {
+    warnings.push(`Skipped ${amount(skipped - faults.length, "more line")}.`);
+  }
+  if (firstOrphan) {
+    warnings.push(
+      `Call ${callNumber(firstOrphan)} repeats text from a line that is not in the trace, so ` +
+        `requests from there on may have gaps. Their receipts are whole.`,
+    );
+  }
+  return warnings;
+}
+
+function whyNoCalls(faults: readonly LineFault[]): string {
+  const first = faults.find(({ isForeign }) => !isForeign) ?? faults[0];
+  if (!first) return `is empty: no model call was recorded. ${HOW_TO_RECORD}`;
+  return first.isForeign
+    ? `is not a trace: line ${first.line} ${first.fault} ${HOW_TO_RECORD}`
+    : `has no call that can be read: line ${first.line} ${first.fault}`;
+}

@@ -1,0 +1,61 @@
+import type { Role } from "../../../core/src/context/message.js";
+import type { RequestBlock, RequestMessage } from "../../../core/src/receipts/call-receipt.js";
+import type { Copy, Item } from "../../../core/src/trace/trace-line.js";
+import type { Call } from "./trace.js";
+
+/** Stands for whatever was copied from a line that the trace has lost. */
+export const GAP: RequestBlock = { source: "application", text: "" };
+
+/** Keeping every request would take quadratic memory, and keeping none, quadratic time. */
+const CALLS_PER_CHECKPOINT = 32;
+
+const isCopy = (piece: Item | Copy): piece is Copy => Array.isArray(piece);
+
+/** Puts requests together again from the pieces that they share, when they are asked for. */
+export class Requests {
+  readonly #calls: readonly Call[];
+  readonly #checkpoints = new Map<Call, readonly Item[]>();
+
+  constructor(calls: readonly Call[]) {
+    this.#calls = calls;
+  }
+
+  of(call: Call): RequestMessage[] {
+    const chain: Call[] = [];
+    let link: Call | undefined = call;
+    while (link && !this.#checkpoints.has(link)) {
+      chain.push(link);
+      link = link.base === null ? undefined : this.#calls[link.base];
+    }
+    let items = (link && this.#checkpoints.get(link)) ?? [];
+    for (const [depth, next] of chain.reverse().entries()) {
+      items = expand(next.request, items);
+      if ((depth + 1) % CALLS_PER_CHECKPOINT === 0) this.#checkpoints.set(next, items);
+    }
+    return toMessages(items);
+  }
+}
+
+function expand(pieces: Call["request"], base: readonly Item[]): Item[] {
+  const items: Item[] = [];
+  for (const piece of pieces) {
+    if (!isCopy(piece)) items.push(piece);
+    else for (let step = 0; step < piece[1]; step++) items.push(base[piece[0] + step] ?? GAP);
+  }
+  return items;
+}
+
+/**
+ * Each block becomes an object of its own, even if it was copied twice. A gap may hide the start of
+ * a message, so what follows one has no known role.
+ */
+function toMessages(items: readonly Item[]): RequestMessage[] {
+  const messages: { role: Role; blocks: RequestBlock[] }[] = [];
+  for (const item of items) {
+    const blocks = messages.at(-1)?.blocks;
+    if (typeof item === "string") messages.push({ role: item, blocks: [] });
+    else if (blocks && item !== GAP) blocks.push({ ...item });
+    else if (blocks?.at(-1) !== item) messages.push({ role: "unknown" as Role, blocks: [item] });
+  }
+  return messages;
+}

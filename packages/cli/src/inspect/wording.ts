@@ -1,0 +1,51 @@
+import type { Outcome, ReceiptRow } from "../../../core/src/collector/collection.js";
+import type { Recovery } from "../../../core/src/delivery/record.js";
+import type { Call } from "./trace.js";
+
+const ABSENCES: Readonly<Partial<Record<Outcome, string>>> = {
+  empty: "Its formatPrompt returned nothing.",
+  silent: "It declares null for this family of model.",
+  inactive: "It was not among the active tools.",
+};
+
+const RECOVERIES: Readonly<Record<Recovery, string>> = {
+  "history-changed": "Earlier messages were edited or removed, so delivery started afresh.",
+  "record-missing": "There was no record of what earlier calls sent, so delivery started afresh.",
+  "placement-changed": "The placement changed, as with a new model, so delivery started afresh.",
+  "stale-limit": "Superseded text passed maxStaleChars, so delivery started afresh.",
+  "unplaceable-change": "A change had no place after what was sent, so delivery started afresh.",
+  "tools-changed": "The tool definitions changed, so earlier thinking was dropped.",
+};
+
+/** For a name that a later release has added. */
+const UNKNOWN = "This release of inject-prompt does not know why.";
+
+const lookUp = (reasons: Readonly<Record<string, string>>, name: string): string =>
+  (Object.hasOwn(reasons, name) && reasons[name]) || UNKNOWN;
+
+/** Why a tool's segment is not in the request, or not all of it. */
+export const whyLeftOut = ({ outcome, error }: ReceiptRow): string =>
+  error ?? lookUp(ABSENCES, outcome);
+
+export const whyRecovered = (recovery: Recovery): string => lookUp(RECOVERIES, recovery);
+
+/** Who made a request stop repeating the one before it. */
+export const causeOfDifference = (tool: string | null): string =>
+  tool ?? "the application or the history";
+
+export const callNumber = ({ index }: Pick<Call, "index">): string => `#${index + 1}`;
+
+export const shortId = (sessionId: string): string => sessionId.slice(0, 8);
+
+const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+
+export const formatNumber = (value: number): string => WHOLE.format(value);
+
+/** "1 call", "1,200 calls". */
+export const amount = (value: number, noun: string): string =>
+  `${formatNumber(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+export const formatMs = (ms: number): string => `${ms < 10 ? ms.toFixed(1) : formatNumber(ms)} ms`;
+
+export const formatTime = (time: number): string =>
+  new Date(time).toISOString().replace(/T(.+)\.\d+Z/, " $1 UTC");

@@ -1,0 +1,30 @@
+// Remakes docs/images/inspect.png from a real run: npx tsx scripts/screenshot.ts
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { recordTrace } from "inject-prompt";
+import { launchChromium } from "../packages/cli/test/inspect/chromium.js";
+import { runShop } from "../packages/cli/test/inspect/shop-run.js";
+import { runCli } from "../packages/cli/test/run-cli.js";
+
+const CALL = 4;
+
+const cwd = mkdtempSync(join(tmpdir(), "inject-prompt-"));
+const browser = await launchChromium();
+try {
+  await runShop(recordTrace(join(cwd, "trace.jsonl")));
+  const { code, stderr } = await runCli(["inspect", "trace.jsonl", "--html", "trace.html"], {
+    cwd,
+  });
+  if (code !== 0) throw new Error(stderr);
+
+  const viewport = { width: 1360, height: 1000 };
+  const page = await browser.newPage({ viewport, deviceScaleFactor: 1.25 });
+  await page.goto(`${pathToFileURL(join(cwd, "trace.html"))}#${CALL}`);
+  await page.getByRole("listbox").blur();
+  await page.screenshot({ path: "docs/images/inspect.png" });
+} finally {
+  await browser.close();
+  rmSync(cwd, { recursive: true });
+}
