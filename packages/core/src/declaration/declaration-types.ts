@@ -1,5 +1,6 @@
-// These types turn an illegal declaration into a string type that states the reason, which is
-// what `tsc` then prints as the type it expected.
+// Each type here is `Legal | Reason`. Only the legal part is there to accept values, so generic
+// code needs no conditional type resolved. The reason is a string type that states the fault, and
+// `tsc` prints it as part of the type that it expected.
 import type {
   AnyPosition,
   Family,
@@ -8,35 +9,43 @@ import type {
   PROTECTION_RULES,
 } from "./positions.js";
 
-/** Accepts any string, so that it can be explained, while editors offer only the legal ones. */
-export type PositionArgument<F extends Family> = OpenPosition<F> | null | (string & {});
+export type Spelling = "Error: write @InjectPrompt({ chat, desk }), with both keys in one object";
+
+/** `Chat` and `Desk` are what the decorator was given, right or wrong. */
+export interface Declaration<Chat, Desk> {
+  /** Where the segment goes for chat models, or `null` to stay silent. */
+  readonly chat: OpenPosition<"chat"> | null | Reason<"chat", Chat>;
+  /** Where the segment goes for desk models, or `null` to stay silent. */
+  readonly desk: OpenPosition<"desk"> | NullUnlessBoth<Chat, Desk> | Reason<"desk", Desk>;
+}
+
+/** Accepts nothing, but infers whole types: in a union, `tsc` would leave out the legal members. */
+export type Given<Chat, Desk> = Chat extends never ? { chat: Chat; desk: Desk } : never;
+
+/** A lookup, because `tsc` resolves one for a generic position, by its constraint. */
+type NullUnlessBoth<Chat, Desk> = {
+  legal: null;
+  both: ["Error: chat and desk are both null; remove the decorator instead"];
+}[Chat extends null ? (Desk extends null ? "both" : "legal") : "legal"];
+
+/** In a tuple, because an editor would offer a bare string as a completion. */
+type Reason<F extends Family, P> = unknown extends P
+  ? never
+  : P extends OpenPosition<F> | null
+    ? never
+    : P extends string
+      ? [StringReason<F, P>]
+      : [`Error: ${F} must be a position or null`];
+
+type StringReason<F extends Family, P extends string> = string extends P
+  ? `Error: a ${F} position must be a literal, not any string; add 'as const'`
+  : P extends AnyPosition<F>
+    ? `Error: '${P}' is closed to tools: ${RuleOf<F, P>}`
+    : P extends AnyPosition<Exclude<Family, F>>
+      ? `Error: '${P}' is a ${Exclude<Family, F>} position, not a ${F} position`
+      : `Error: '${P}' is not a ${F} position`;
 
 type RuleOf<
   F extends Family,
   P extends AnyPosition<F>,
 > = (typeof PROTECTION_RULES)[(typeof POSITIONS)[F][P] & keyof typeof PROTECTION_RULES];
-
-type OtherFamily<F extends Family> = Exclude<Family, F>;
-
-type Reason<F extends Family, P extends string> = string extends P
-  ? `Error: a ${F} position must be a literal, not any string; add 'as const'`
-  : P extends AnyPosition<F>
-    ? `Error: '${P}' is closed to tools: ${RuleOf<F, P>}`
-    : P extends AnyPosition<OtherFamily<F>>
-      ? `Error: '${P}' is a ${OtherFamily<F>} position, not a ${F} position`
-      : `Error: '${P}' is not a ${F} position`;
-
-type CheckedPosition<F extends Family, P> = P extends OpenPosition<F> | null
-  ? P
-  : Reason<F, P & string>;
-
-export interface CheckedDeclaration<Chat, Desk> {
-  /** Where the segment goes for chat models, or `null` to stay silent. */
-  readonly chat: CheckedPosition<"chat", Chat> | OpenPosition<"chat">;
-  /** Where the segment goes for desk models, or `null` to stay silent. */
-  readonly desk:
-    | ([Chat, Desk] extends [null, null]
-        ? "Error: chat and desk are both null; remove the decorator instead"
-        : CheckedPosition<"desk", Desk>)
-    | OpenPosition<"desk">;
-}

@@ -2,30 +2,41 @@ import type { BaseTool } from "../tool/base-tool.js";
 import type { HookResult } from "../tool/hook.js";
 import { checkDecoration, throwFault } from "./check-class.js";
 import { type DeclarationFacts, malformedDeclaration } from "./class-rules.js";
-import type { CheckedDeclaration, PositionArgument } from "./declaration-types.js";
+import type { Declaration, Given, Spelling } from "./declaration-types.js";
 import { recordPosition } from "./metadata.js";
 import type { PromptPosition } from "./positions.js";
 
+// These three are unexported aliases, which `tsc` can write out in the declarations of a user who
+// exports a decorator.
+
 /** By `prototype`, not by a construct signature, which would refuse private constructors. */
-interface InjectingToolClass {
-  readonly prototype: BaseTool & { formatPrompt(...args: never[]): HookResult };
-}
+type ToolClass = { readonly prototype: BaseTool & Hook<HookResult> };
+
+type Hook<Result> = { formatPrompt(...args: never[]): Result };
+
+/** Asks for `toPrompt`, not a whole `BaseTool`, which a tool with a wrong hook is not. */
+type ClassReason<Class> = Class extends { readonly prototype: infer Instance }
+  ? Instance extends { toPrompt: unknown }
+    ? Instance extends Hook<infer Result>
+      ? Result extends PromiseLike<unknown> | Iterator<unknown> | AsyncIterator<unknown>
+        ? "Error: formatPrompt must return at once; do the waiting in prepare or execute"
+        : Result extends HookResult
+          ? never
+          : "Error: formatPrompt must return a string, a BasePrompt, null or undefined"
+      : "Error: a decorated tool needs a formatPrompt method"
+    : "Error: a decorated class must extend BaseTool"
+  : "Error: InjectPrompt takes a class";
 
 /**
  * Declares where a tool's `formatPrompt` text goes, for both model families. It serves standard
  * and experimental decorators, and plain JavaScript: `InjectPrompt({ chat, desk })(MyTool)`.
  */
-export function InjectPrompt<
-  const Chat extends PositionArgument<"chat">,
-  const Desk extends PositionArgument<"desk">,
->(
-  position: CheckedDeclaration<Chat, Desk>,
-): <
-  Class extends
-    InjectingToolClass | "Error: needs a BaseTool with a synchronous formatPrompt method",
->(
-  target: Class,
-  context?: ClassDecoratorContext | object,
+export function InjectPrompt<const Chat, const Desk>(
+  position: Declaration<Chat, Desk> | Given<Chat, Desk> | Spelling,
+  ...none: Spelling[]
+): <Class>(
+  target: (Class & ToolClass) | ClassReason<Class>,
+  context?: { readonly kind: "class" },
 ) => Class;
 export function InjectPrompt(position: unknown, ...rest: unknown[]): unknown {
   // A bare @InjectPrompt: there will be no second call to report from.

@@ -7,12 +7,23 @@ import { escapeBraces, FStrPromptTemplate } from "../prompts/fstr-prompt-templat
 import { Locale } from "../prompts/locale.js";
 import { NormalizePrompt } from "../prompts/normalize-prompt.js";
 import { acceptHookResult, type HookResult } from "./hook.js";
-import { type ArgumentsOf, type ParamsSchema, validateArguments } from "./params-schema.js";
+import { type ArgumentsOf, type Described, validateArguments } from "./params-schema.js";
 import { completeToolContext, type ToolContext } from "./tool-context.js";
 
 type PreparedBy<Prepare> = Prepare extends (...args: never[]) => infer Result
   ? Awaited<Result>
   : never;
+
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging --
+   A field of the class would shadow a subclass's getter, and `tsc` would refuse the getter. */
+export interface BaseTool {
+  /** The model's arguments: a zod 4 or ArkType schema, or plain JSON Schema. */
+  readonly paramsSchema?: Described["paramsSchema"];
+  /** True if the tool holds nothing of any one conversation, so that sessions may share it. */
+  readonly shared?: boolean | undefined;
+  /** When `prepare` runs: before each turn's first model call (the default), or before each call. */
+  readonly prepareEvery?: "turn" | "call" | undefined;
+}
 
 /**
  * A tool. `execute` runs when the model calls it; `formatPrompt`, with `@InjectPrompt`, puts
@@ -22,13 +33,6 @@ export abstract class BaseTool {
   /** Letters, digits, `_` and `-`; at most 64, and no digit or `-` first. */
   abstract readonly name: string;
   abstract readonly description: string;
-
-  // Optional members are only declared: a field here would shadow a subclass's method or getter.
-  declare readonly paramsSchema?: ParamsSchema;
-  /** True if the tool holds nothing of any one conversation, so that sessions may share it. */
-  declare readonly shared?: boolean;
-  /** When `prepare` runs: before each turn's first model call (the default), or before each call. */
-  declare readonly prepareEvery?: "turn" | "call";
 
   constructor() {
     checkInstance(this);
@@ -48,17 +52,16 @@ export abstract class BaseTool {
 
   restoreState?(state: unknown): void;
 
+  // No override can match the first signature of a final method, so `tsc` refuses it and prints the
+  // reason. The real signature comes last, where `Parameters`, `call` and spies look for it.
+
+  /** @deprecated Not callable. */
+  toPrompt(...final: [never, never, never]): "Error: toPrompt is final; write formatPrompt";
   /** Final. The hook's result as a prompt; `null` if it gave nothing or threw, which is logged. */
   toPrompt(
     ctx: PromptContext,
     options?: { prepared?: unknown; logger?: Logger },
   ): BasePrompt | null;
-  /** @deprecated Not callable: this signature makes `tsc` refuse an override. */
-  toPrompt(
-    final: never,
-    nor: never,
-    overridable: never,
-  ): "Error: toPrompt is final; write formatPrompt";
   toPrompt(ctx: PromptContext, options: { prepared?: unknown; logger?: Logger } = {}): unknown {
     let result: unknown;
     try {
@@ -72,10 +75,10 @@ export abstract class BaseTool {
     return new NormalizePrompt({ template: new FStrPromptTemplate({ templates }) });
   }
 
+  /** @deprecated Not callable. */
+  invoke(...final: [never, never, never]): "Error: invoke is final; write execute";
   /** Final. Validates the arguments, then executes. Bad ones reject with `ToolArgumentsError`. */
   invoke(args?: unknown, toolCtx?: Partial<ToolContext>): Promise<unknown>;
-  /** @deprecated Not callable: this signature makes `tsc` refuse an override. */
-  invoke(final: never, nor: never, overridable: never): "Error: invoke is final; write execute";
   invoke(args: unknown = {}, toolCtx: Partial<ToolContext> = {}): unknown {
     return validateArguments(this, args).then((valid) => {
       if (!this.execute) throw new TypeError(`Tool "${this.name}" has no execute method to call.`);

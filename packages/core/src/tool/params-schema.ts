@@ -7,18 +7,29 @@ import { formatPath } from "../text/format-path.js";
 export type JsonSchema = Readonly<Record<string, unknown>>;
 
 /** A Standard Schema that gives JSON Schema (zod 4, ArkType), or plain JSON Schema. */
-export type ParamsSchema = (StandardSchemaV1 & StandardJSONSchemaV1) | PlainJsonSchema;
+type ParamsSchema = (StandardSchemaV1 & StandardJSONSchemaV1) | PlainJsonSchema;
 
 /** Not an index signature, which no interface such as `JSONSchema7` would fit. */
 type PlainJsonSchema = object & { readonly "~standard"?: never };
 
-/** What `execute` receives. With no typed schema it is `never`, which lets any annotation pass. */
-export type ArgumentsOf<Schema> =
-  Schema extends StandardSchemaV1<unknown, infer Output> ? Output : never;
+/**
+ * What `execute` receives. With no typed schema it is `never`, which lets any annotation pass.
+ * The tuple keeps that `never`: `tsc` would replace a bare one when it checks a subclass.
+ */
+export type ArgumentsOf<Schema> = (Schema extends StandardSchemaV1<unknown, infer Output>
+  ? [unknown extends Output ? never : Output & Validated]
+  : [never])[0];
 
-interface Described {
+/**
+ * `tsc` accepts a method whose parameter is narrower than its base's, such as one that asks for an
+ * argument that the schema lacks. Nothing that a user writes is narrower than this.
+ */
+type Validated = { readonly "~validated": true };
+
+/** Tools name their schema's type through this, so that a user's declarations can spell it out. */
+export interface Described {
   readonly name: string;
-  readonly paramsSchema?: ParamsSchema;
+  readonly paramsSchema?: ParamsSchema | undefined;
 }
 
 const NO_PARAMETERS = { type: "object", properties: {} };
