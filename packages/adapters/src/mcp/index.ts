@@ -1,0 +1,2 @@
+export { loadMcpTools } from "./load-mcp-tools.js";
+export type { McpToolsOptions } from "./options.js";

@@ -1,0 +1,86 @@
+import { describeError } from "../../../core/src/text/describe-error.js";
+import { describeValue } from "../../../core/src/text/describe-value.js";
+import { didYouMean } from "../../../core/src/text/nearest.js";
+import type { BaseTool } from "../../../core/src/tool/base-tool.js";
+import { registerTools } from "../../../core/src/tool/register-tools.js";
+import type { McpClient } from "./client.js";
+import { instructionsTool, resourceTool } from "./context-tools.js";
+import { type ListedTool, listTools } from "./list-tools.js";
+import { nameChooser } from "./names.js";
+import { checkOptions, type McpToolsOptions } from "./options.js";
+import { remoteTool } from "./remote-tool.js";
+import { Server } from "./server.js";
+
+/**
+ * A connected MCP server as tools: first its instructions and resources, where the options place
+ * them, then the tools that it lists now. Any number of sessions may use the result. The client
+ * stays the application's, to close when it is done.
+ */
+export async function loadMcpTools(
+  client: McpClient,
+  options: McpToolsOptions = {},
+): Promise<BaseTool[]> {
+  checkOptions(options);
+  options.signal?.throwIfAborted();
+  const server = new Server(client, options);
+  const context = contextTools(server, options);
+  const chosen = await chooseTools(server, options);
+
+  const wanted = ({ name }: ListedTool): string => prefixed(options.prefix, name);
+  const reserved = context.map(({ name }) => name);
+  const choose = nameChooser(chosen.map(wanted), reserved);
+  const callable = chosen.flatMap((tool) => {
+    try {
+      return remoteTool(server, tool, choose(wanted(tool)));
+    } catch (error) {
+      const { message } = describeError(error);
+      server.warn(`has a tool that is left out, ${describeValue(tool.name)}: ${message}`);
+      return [];
+    }
+  });
+  return [...registerTools([...context, ...callable]).values()];
+}
+
+const prefixed = (prefix: string | undefined, name: string): string =>
+  prefix ? `${prefix}_${name}` : name;
+
+function contextTools(
+  server: Server,
+  { prefix, instructions, resources = [] }: McpToolsOptions,
+): BaseTool[] {
+  if (resources.length > 0 && !server.client.getServerCapabilities()?.resources) {
+    throw new RangeError(`${server.label} has no resources. Remove the resources option.`);
+  }
+  // No model calls these by name, so the server's name can keep them apart by default.
+  const stem = prefix || server.name;
+  const instructionsName = prefixed(stem, "instructions");
+  const resourceName = ({ uri }: { uri: string }): string =>
+    prefixed(stem, uri.replace("://", "_"));
+  const choose = nameChooser([instructionsName, ...resources.map(resourceName)], []);
+
+  const tools = resources.map((resource) =>
+    resourceTool(server, resource, resource.name ?? choose(resourceName(resource))),
+  );
+  if (!instructions) return tools;
+  const name = instructions.name ?? choose(instructionsName);
+  return [instructionsTool(server, instructions, name), ...tools];
+}
+
+async function chooseTools(
+  server: Server,
+  { tools = () => true, signal }: McpToolsOptions,
+): Promise<ListedTool[]> {
+  if (typeof tools === "function") {
+    return (await listTools(server, signal)).filter((tool) => tools(tool));
+  }
+  const listed = tools.length > 0 ? await listTools(server, signal) : [];
+  const names = listed.map(({ name }) => name);
+  const unknown = tools.find((name) => !names.includes(name));
+  if (unknown) {
+    throw new RangeError(
+      `${server.label} has no tool ${describeValue(unknown)}.${didYouMean(unknown, names)} ` +
+        `The tools option takes the server's own names, with no prefix.`,
+    );
+  }
+  return listed.filter(({ name }) => tools.includes(name));
+}

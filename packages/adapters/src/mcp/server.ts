@@ -1,0 +1,138 @@
+import { defaultLogger, type Logger } from "../../../core/src/logging/logger.js";
+import { describeError } from "../../../core/src/text/describe-error.js";
+import { describeValue } from "../../../core/src/text/describe-value.js";
+import {
+  type CallResult,
+  isV2,
+  type McpClient,
+  type RequestOptions,
+  type ResourceContents,
+} from "./client.js";
+
+const DEFAULT_TIMEOUT_MS = 60_000;
+
+/** Past this, `setTimeout` fires at once. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** A result schema that accepts anything, in the form that each generation of the client calls. */
+const UNCHECKED = {
+  "~standard": { version: 1, vendor: "inject-prompt", validate: (value: unknown) => ({ value }) },
+  safeParse: (data: unknown) => ({ success: true, data }),
+  parse: (data: unknown) => data,
+};
+
+/** One server's requests. Each has a deadline, can be aborted, and names the server if it fails. */
+export class Server {
+  readonly name: string;
+  /** How messages name it. */
+  readonly label: string;
+  readonly #timeoutMs: number;
+  readonly #logger: Logger | undefined;
+
+  constructor(
+    readonly client: McpClient,
+    { timeoutMs = DEFAULT_TIMEOUT_MS, logger }: { timeoutMs?: number; logger?: Logger },
+  ) {
+    checkClient(client);
+    this.name = client.getServerVersion()?.name || "mcp";
+    this.label = `MCP server ${describeValue(this.name)}`;
+    this.#timeoutMs = Math.min(timeoutMs, MAX_TIMEOUT_MS);
+    this.#logger = logger;
+  }
+
+  warn(what: string): void {
+    (this.#logger ?? defaultLogger()).warn(`${this.label} ${what}`, { server: this.name });
+  }
+
+  /**
+   * Not `listTools`, which refuses the whole list if one tool in it is malformed. From protocol
+   * 2026-07-28 on, the client does that whatever schema it is given.
+   */
+  listPage(cursor: string | undefined, signal: AbortSignal | undefined): Promise<unknown> {
+    const request = { method: "tools/list", params: cursor === undefined ? {} : { cursor } };
+    return this.#send("list its tools", signal, (options) =>
+      this.client.request(request, UNCHECKED, options),
+    );
+  }
+
+  call(
+    toolDefinition: { readonly name: string; readonly inputSchema: object },
+    args: Record<string, unknown>,
+    signal: AbortSignal,
+  ): Promise<CallResult> {
+    const { client } = this;
+    const params = { name: toolDefinition.name, arguments: args };
+    return this.#send(`run ${describeValue(params.name)}`, signal, (options) =>
+      // Over HTTP, the client needs the definition to copy marked arguments into headers.
+      isV2(client)
+        ? client.callTool(params, { ...options, toolDefinition })
+        : client.callTool(params, undefined, options),
+    );
+  }
+
+  /** It goes past the client's own cache, which misses a change in a part of the resource. */
+  async read(uri: string, signal: AbortSignal): Promise<readonly ResourceContents[]> {
+    const { contents } = await this.#send(`read ${describeValue(uri)}`, signal, (options) =>
+      this.client.readResource({ uri }, { ...options, cacheMode: "refresh" }),
+    );
+    return contents;
+  }
+
+  /** Asks to be told of changes. `onEnd` is called if the server later stops telling. */
+  subscribe(uri: string, onEnd: () => void): Promise<void> {
+    const { client } = this;
+    return this.#send(`watch ${describeValue(uri)}`, undefined, async (options) => {
+      if (!isV2(client) || client.getProtocolEra() !== "modern") {
+        await client.subscribeResource({ uri }, options);
+        return;
+      }
+      const stream = await client.listen({ resourceSubscriptions: [uri] }, options);
+      if (!stream.honoredFilter.resourceSubscriptions?.includes(uri)) {
+        await stream.close();
+        throw new Error("It declined the subscription.");
+      }
+      void stream.closed.then(onEnd);
+    });
+  }
+
+  async #send<Result>(
+    action: string,
+    signal: AbortSignal | undefined,
+    send: (options: RequestOptions) => Promise<Result>,
+  ): Promise<Result> {
+    signal?.throwIfAborted();
+    // A signal for this request alone, since version 1 never removes its listener.
+    const request = new AbortController();
+    const abort = (): void => request.abort(signal?.reason);
+    const expire = (): void =>
+      request.abort(`It did not answer within ${this.#timeoutMs} ms (timeoutMs).`);
+    const timer = setTimeout(expire, this.#timeoutMs);
+    signal?.addEventListener("abort", abort);
+    try {
+      // The client's own deadline is put off: its error does not say which setting to raise.
+      return await send({ signal: request.signal, timeout: MAX_TIMEOUT_MS });
+    } catch (cause) {
+      signal?.throwIfAborted();
+      const { message } = describeError(request.signal.reason ?? cause);
+      throw new Error(`${this.label} failed to ${action}: ${message}`, { cause });
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+    }
+  }
+}
+
+function checkClient(client: McpClient): void {
+  if (typeof client?.getServerCapabilities !== "function") {
+    throw new TypeError(
+      `loadMcpTools needs the official MCP Client, but got ${describeValue(client)}. ` +
+        `Install @modelcontextprotocol/client, and pass a connected Client.`,
+    );
+  }
+  if (!client.transport || !client.getServerCapabilities()) {
+    throw new Error(
+      "The MCP client is not connected, or its server has gone. " +
+        "Await client.connect(transport) before loadMcpTools.",
+    );
+  }
+}
