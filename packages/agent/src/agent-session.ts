@@ -1,14 +1,13 @@
 import type { ModelMessage, UserModelMessage } from "ai";
 import { partsOf } from "../../core/src/context/message.js";
 import { toInputMessage } from "../../core/src/context/prompt-context.js";
-import { isBlank } from "../../core/src/placement/block.js";
 import type { ToolSession } from "../../core/src/session/tool-session.js";
 import type { BaseTool } from "../../core/src/tool/base-tool.js";
 import type { ChatLLM } from "./chat/chat-llm.js";
 import type { DeskLLM } from "./desk/desk-llm.js";
 import { SessionBusyError } from "./errors.js";
 import type { AgentEvent, RunResult } from "./events.js";
-import { assistantNote, toStored } from "./history.js";
+import { assistantNote, isBlankText, toStored } from "./history.js";
 import type { Turn } from "./llm.js";
 import { type Loop, type Progress, runLoop } from "./loop.js";
 import { type AgentSnapshot, HEADER } from "./snapshot.js";
@@ -143,10 +142,12 @@ function userMessage(input: string | UserModelMessage): ModelMessage {
   const message = toInputMessage(input);
   if (message.role !== "user")
     throw new TypeError(`The input's role must be "user", not "${message.role}".`);
-  if (partsOf(message).every(({ type, text = "" }) => type === "text" && isBlank(text))) {
+  const parts = partsOf(message).filter((part) => !isBlankText(part));
+  if (parts.length === 0) {
     throw new RangeError(
       "The input is empty, which providers refuse. Give some text or an attachment.",
     );
   }
-  return toStored(message as ModelMessage, "input");
+  const content = typeof message.content === "string" ? message.content : parts;
+  return toStored({ ...message, content } as ModelMessage, "input");
 }

@@ -61,16 +61,30 @@ export async function* callSdk(
 
   // Errors are thrown below, where the default handler would print them as well.
   const result = sdk.streamText({ ...request, onError: () => {} });
-  for await (const part of result.fullStream) {
+  for await (const part of untilCut(result.fullStream, signal)) {
     if (part.type === "text-delta" && part.text) yield { type: "text", text: part.text };
     if (part.type === "error") throw asError(part.error);
     // A connection that closes early but cleanly looks like a reply with no reason for its end.
     if (part.type === "finish" && part.finishReason === "other" && !part.rawFinishReason) {
-      throw new Error("The model's stream ended before its reply did. Run again.");
+      throw cutShort();
     }
   }
   signal.throwIfAborted();
   return toReply(await result.steps);
+}
+
+/** The SDK reports a provider's error as a part. What it throws is a broken connection. */
+async function* untilCut<T>(stream: AsyncIterable<T>, signal: AbortSignal): AsyncGenerator<T> {
+  try {
+    yield* stream;
+  } catch (cause) {
+    signal.throwIfAborted();
+    throw cutShort({ cause });
+  }
+}
+
+function cutShort(options?: ErrorOptions): Error {
+  return new Error("The model's stream ended before its reply did. Run again.", options);
 }
 
 function toReply([step]: readonly StepResult<ToolSet>[]): Reply {

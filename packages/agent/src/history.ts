@@ -1,5 +1,11 @@
 import { types } from "node:util";
 import type { ModelMessage, ToolResultPart } from "ai";
+import {
+  isReasoning,
+  type SdkMessage,
+  type SdkPart,
+  sdkParts,
+} from "../../adapters/src/ai-sdk/sdk-message.js";
 import { readOnlyCopy } from "../../core/src/context/read-only-copy.js";
 import { isBlank } from "../../core/src/placement/block.js";
 import type { ToolResult } from "../../core/src/session/call-tool.js";
@@ -9,11 +15,16 @@ import type { ToolCall } from "./llm.js";
 /** A frozen, well-formed, JSON copy: what is sent now is what a resumed session will send. */
 export function toStored<T>(value: T, name: string): T {
   // The first copy refuses a cycle, with its path.
-  return readOnlyCopy(JSON.parse(JSON.stringify(readOnlyCopy(value, name), toJsonValue)), name);
+  const json = JSON.stringify(readOnlyCopy(value, name), toJsonValue);
+  return readOnlyCopy(JSON.parse(withoutLoneSurrogates(json)), name);
+}
+
+/** `JSON.stringify` escapes a surrogate only if it is alone, in a key as in a value. */
+function withoutLoneSurrogates(json: string): string {
+  return json.replace(/(\\\\)|\\ud[89a-f][0-9a-f]{2}/g, (_, backslash) => backslash ?? "\ufffd");
 }
 
 function toJsonValue(this: Record<string, unknown>, key: string, value: unknown): unknown {
-  if (typeof value === "string") return value.toWellFormed();
   // `value` has been through `toJSON`, which spells a Buffer out as numbers.
   const original = this[key];
   if (types.isArrayBuffer(original)) return Buffer.from(original).toString("base64");
@@ -29,9 +40,18 @@ export function storedReply(messages: readonly ModelMessage[]): readonly ModelMe
       .map((part) => (part.type === "tool-call" ? { ...part, ...wellFormed(part) } : part));
     return content.length > 0 ? [{ ...message, content }] : [];
   });
-  return kept.length > 0
+  return kept.some(saysSomething)
     ? toStored(kept, "reply")
     : [assistantNote("The model gave an empty reply.")];
+}
+
+/** Providers refuse a message that holds only thinking. */
+function saysSomething(message: ModelMessage): boolean {
+  return sdkParts(message as SdkMessage).some((part) => !isReasoning(part) && !isBlankText(part));
+}
+
+export function isBlankText({ type, text = "" }: Pick<SdkPart, "type" | "text">): boolean {
+  return type === "text" && isBlank(text);
 }
 
 function wellFormed({ toolName, input }: ToolCall): Pick<ToolCall, "toolName" | "input"> {

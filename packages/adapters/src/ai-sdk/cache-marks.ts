@@ -1,3 +1,4 @@
+import type { BreakpointKind } from "../../../core/src/placement/placement.js";
 import { isReasoning, type SdkMessage, sdkParts, type WithOptions } from "./sdk-message.js";
 
 type Mark = readonly [provider: string, option: string, value: unknown];
@@ -5,9 +6,19 @@ type Mark = readonly [provider: string, option: string, value: unknown];
 const OUR_MARKS = {
   "cache-control": ["anthropic", "cacheControl", { type: "ephemeral" }],
   "cache-point": ["bedrock", "cachePoint", { type: "default" }],
-} as const satisfies Record<string, Mark>;
+  "prompt-cache-breakpoint": ["openai", "promptCacheBreakpoint", { mode: "explicit" }],
+} as const satisfies Record<BreakpointKind, Mark>;
 
-const MARK_OPTIONS = ["cacheControl", "cache_control", "cachePoint"];
+export const BREAKPOINT_KINDS = Object.keys(OUR_MARKS) as BreakpointKind[];
+
+/** `caching` is on a whole request: it asks a gateway to set the breakpoints. */
+const MARK_OPTIONS = [
+  "cacheControl",
+  "cache_control",
+  "cachePoint",
+  "promptCacheBreakpoint",
+  "caching",
+];
 
 function marksOn({ providerOptions = {} }: WithOptions): Mark[] {
   return Object.entries(providerOptions).flatMap(([provider, options = {}]) =>
@@ -27,7 +38,7 @@ export function countMarks(message: SdkMessage): number {
   return [message, ...holders].filter(hasMark).length;
 }
 
-export function markMessage(message: SdkMessage, kind: keyof typeof OUR_MARKS): SdkMessage {
+export function markMessage(message: SdkMessage, kind: BreakpointKind): SdkMessage {
   const mark = OUR_MARKS[kind];
   return message.role === "system" ? withMark(message, mark) : markLastPart(message, mark);
 }

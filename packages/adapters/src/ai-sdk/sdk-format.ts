@@ -2,7 +2,7 @@ import type { Role } from "../../../core/src/context/message.js";
 import { type MessageFormat, SEPARATOR } from "../../../core/src/placement/message-format.js";
 import { imageData } from "../../../core/src/prompts/image.js";
 import { isImage, type PromptPart, textOfParts } from "../../../core/src/prompts/prompt-part.js";
-import { countMarks, markMessage, pinMarks } from "./cache-marks.js";
+import { BREAKPOINT_KINDS, countMarks, markMessage, pinMarks } from "./cache-marks.js";
 import {
   isReasoning,
   type SdkMessage,
@@ -54,6 +54,7 @@ export function sdkFormat(
     },
     countBreakpoints: countMarks,
     markBreakpoint: markMessage,
+    breakpointKinds: BREAKPOINT_KINDS,
     replaceText(message, parts) {
       const attachments = sdkParts(message).filter(({ type }) => type !== "text");
       return { ...message, content: [...parts.map(toSdkPart), ...attachments] };

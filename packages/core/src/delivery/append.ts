@@ -58,16 +58,17 @@ function goOn(
   if (staleChars > call.maxStaleChars) return "stale-limit";
 
   const isNewTurn = call.anchors.input > base.length;
+  const sent = record.edits.slice(0, base.edits);
   const added = [
     ...(isNewTurn ? replacementEdits(call) : []),
-    ...plan(moveToUnsent(changes.blocks, isNewTurn), call.anchors, call.placement),
+    ...plan(moveToUnsent(changes.blocks, isNewTurn), call.anchors, call.placement, sent),
   ];
   if (added.some(({ index }) => index <= base.length)) return "unplaceable-change";
 
   // Thinking is bound to the tools as well. The messages are still good, so only it has to go.
   const losesThinking = call.placement.bindsThinking && now.tools !== base.tools;
   return {
-    edits: [...record.edits.slice(0, base.edits), ...added],
+    edits: [...sent, ...added],
     current: changes.current,
     staleChars,
     stripBefore: losesThinking ? call.roles.length : base.stripBefore,

@@ -1,6 +1,6 @@
 import type { ChatPosition } from "../declaration/positions.js";
 import type { Block } from "../placement/block.js";
-import { fenceTag } from "../placement/fence.js";
+import { fenceBlock, fenceTag } from "../placement/fence.js";
 import type { Placeable } from "../placement/plan.js";
 import { isImage, textPart } from "../prompts/prompt-part.js";
 import type { Current } from "./record.js";
@@ -25,7 +25,7 @@ export function findChanges(seen: readonly Current[], blocks: readonly Block[]):
   const announce = ({ tool, position, parts }: Block, old: Current | undefined): void => {
     const at = position as ChatPosition;
     changed.push({ tool, position, parts, at, named: true, replaces: old?.tag });
-    staleChars += old ? old.chars + FENCE_CHARS : 0;
+    staleChars += old ? old.chars + fenceChars(old) : 0;
   };
 
   const current = blocks.map((block) => {
@@ -37,13 +37,15 @@ export function findChanges(seen: readonly Current[], blocks: readonly Block[]):
   });
   for (const old of superseded.values()) {
     announce({ ...old, parts: NOTICE }, old);
-    staleChars += sizeOf({ ...old, parts: NOTICE }) + FENCE_CHARS;
+    staleChars += sizeOf({ ...old, parts: NOTICE }) + fenceChars(old);
   }
   return { blocks: changed, current, staleChars };
 }
 
-/** About what a fence adds to a block. */
-const FENCE_CHARS = 120;
+/** What a fence adds to a block, with a `replaces` label. */
+function fenceChars({ tool, position, tag }: Current): number {
+  return sizeOf(fenceBlock({ tool, position, parts: [textPart("")] }, tag));
+}
 
 const keyOf = ({ tool, position }: Pick<Block, "tool" | "position">): string =>
   `${tool ?? ""} ${position}`;

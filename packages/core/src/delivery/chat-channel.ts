@@ -3,7 +3,7 @@ import type { PromptContext } from "../context/prompt-context.js";
 import { applySlots } from "../placement/apply-slots.js";
 import { assemble } from "../placement/assemble.js";
 import { chooseBreakpoints } from "../placement/breakpoints.js";
-import { choosePlacement } from "../placement/choose-placement.js";
+import { choosePlacement, withNoTools } from "../placement/choose-placement.js";
 import { fenceTag } from "../placement/fence.js";
 import { layOut } from "../placement/lay-out.js";
 import type { MessageFormat } from "../placement/message-format.js";
@@ -15,7 +15,7 @@ import type { ChatRequest } from "./chat-request.js";
 import { DEFAULT_MAX_STALE_CHARS } from "./delivery-options.js";
 import { planEphemeral } from "./ephemeral.js";
 import type { Call, Planned } from "./planned.js";
-import { type DeliveryRecord, EMPTY_RECORD } from "./record.js";
+import { type DeliveryRecord, EMPTY_RECORD, withoutUnanswered } from "./record.js";
 
 interface LastCall {
   readonly messages: readonly unknown[];
@@ -46,14 +46,16 @@ export class ChatChannel {
       signal: request.signal,
     });
 
-    const placement = choosePlacement(request.model, request.placement);
+    const chosen = choosePlacement(request.model, request.placement);
+    const hasResultsOnly = request.tools.length === 0 && roles.includes("tool");
+    const placement = hasResultsOnly ? withNoTools(request.model, chosen) : chosen;
     const all = assemble("chat", request.prompts ?? {}, segments, ctx);
     const replacement = all.find(({ position }) => position === "reformat_input_prompt");
     const blocks = all.filter((block) => block !== replacement);
     const call: Call = { roles, anchors, placement, blocks, replacement };
     const { delivery = "auto" } = request;
     const appends = delivery === "append" || (delivery === "auto" && placement.bindsThinking);
-    const planned = appends ? this.#append(format, request, messages, call) : planEphemeral(call);
+    const planned = appends ? this.#append(format, request, messages, call) : this.#ephemeral(call);
 
     const own = messages.map((message, index) =>
       index < planned.stripBefore && roles[index] === "assistant"
@@ -114,6 +116,11 @@ export class ChatChannel {
     return allowed ? names.filter((name) => allowed.has(name)) : names;
   }
 
+  #ephemeral(call: Call): Planned {
+    this.record = withoutUnanswered(this.record, call.roles);
+    return planEphemeral(call);
+  }
+
   #append<M>(
     format: MessageFormat<M>,
     request: ChatRequest<M>,
@@ -134,7 +141,8 @@ export class ChatChannel {
     passing: readonly Edit[],
     reserved = 0,
   ): void {
-    if (placement.cache === "none") return;
+    const { breakpointKinds = ["cache-control", "cache-point"] } = format;
+    if (placement.cache === "none" || !breakpointKinds.includes(placement.cache)) return;
     const keyOf = ({ block }: Edit): string => fenceTag(block.parts);
     const lastSent = this.#lastSent;
     this.#lastSent = new Set(passing.map(keyOf));

@@ -1,4 +1,4 @@
-import { type MessageInput, partsOf } from "../context/message.js";
+import { type MessageInput, partsOf, type Role } from "../context/message.js";
 import type { Edit } from "../placement/plan.js";
 
 /** Why append delivery could not simply go on. */
@@ -61,20 +61,29 @@ export function resumeRecord(
 ): Resumption {
   const roles = messages.map(({ role }) => role);
   const matches = ({ length, history }: Checkpoint): boolean => digests.get(length) === history;
-  const isAnswered = ({ length }: Checkpoint): boolean => roles[length] === "assistant";
   const latest = checkpoints.at(-1);
-  const base = latest && isAnswered(latest) ? latest : checkpoints.at(-2);
+  const base = latest && isAnswered(latest, roles) ? latest : checkpoints.at(-2);
 
   if (!base) {
     if (!roles.includes("assistant")) return { recovery: null };
     if (!latest) return { recovery: "record-missing" };
     return { recovery: (matches(latest) && latest.recovery) || "history-changed" };
   }
-  if (!matches(base) || !isAnswered(base)) return { recovery: "history-changed" };
+  if (!matches(base) || !isAnswered(base, roles)) return { recovery: "history-changed" };
   // A later reply was made with a prefix that we know nothing of. That matters only to its thinking.
   const afterReply = roles.findIndex((role, index) => index > base.length && role !== "assistant");
   const isBehind = afterReply >= 0 && messages.slice(afterReply).some(hasReasoning);
   return isBehind ? { recovery: "record-missing" } : { base, recovery: null };
+}
+
+/** Forgets the calls that had no reply: the one that comes will be to some other request. */
+export function withoutUnanswered(record: DeliveryRecord, roles: readonly Role[]): DeliveryRecord {
+  const checkpoints = record.checkpoints.filter((checkpoint) => isAnswered(checkpoint, roles));
+  return { edits: record.edits.slice(0, checkpoints.at(-1)?.edits ?? 0), checkpoints };
+}
+
+function isAnswered({ length }: Checkpoint, roles: readonly Role[]): boolean {
+  return roles[length] === "assistant";
 }
 
 function hasReasoning(message: MessageInput): boolean {

@@ -27,17 +27,37 @@ const CLAUDE_SINCE = {
   bindsThinking: { opus: 5.5, sonnet: 5.5, fable: 5.1 },
 };
 
+/** The first version of GPT that takes cache breakpoints. */
+const GPT_BREAKPOINTS_SINCE = 5.6;
+
 /** The placement for a model, with the application's overrides. */
 export function choosePlacement(model: ModelIdentity, option?: PlacementOption): Placement {
   const name = typeof option === "string" ? option : providerOf(model);
-  const placement = { ...PLACEMENTS[name], ...claudeTraits(model.modelId, name) };
+  const placement = {
+    ...PLACEMENTS[name],
+    ...claudeTraits(model.modelId, name),
+    ...gptTraits(model, name),
+  };
   return typeof option === "object" ? { ...placement, ...option } : placement;
+}
+
+/** When no tool is offered, Bedrock's package drops the results, and any text that joined them. */
+export function withNoTools(model: ModelIdentity, placement: Placement): Placement {
+  const dropsResults = providerOf(model) === "bedrock";
+  return dropsResults ? { ...placement, afterToolResults: "user-message" } : placement;
 }
 
 function providerOf({ provider, modelId }: ModelIdentity): PlacementName {
   // A gateway's model id starts with the provider that it forwards to.
   const id = provider === "" || provider === "gateway" ? modelId : `${provider}/${modelId}`;
   return PROVIDERS.find(([pattern]) => pattern.test(id))?.[1] ?? "portable";
+}
+
+/** On Azure the id is a deployment's name, which says nothing sure about the version. */
+function gptTraits({ provider, modelId }: ModelIdentity, name: PlacementName): Partial<Placement> {
+  if (name !== "openai" || !provider.startsWith("openai")) return {};
+  const version = Number(/^gpt-(\d(?:\.\d)?)(?!\d)/.exec(modelId)?.[1]);
+  return version >= GPT_BREAKPOINTS_SINCE ? { cache: "prompt-cache-breakpoint" } : {};
 }
 
 /** Thinking is bound by the model, whichever API it is reached through. */

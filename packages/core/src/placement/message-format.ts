@@ -1,6 +1,6 @@
 import type { MessageInput, Role } from "../context/message.js";
 import type { PromptPart } from "../prompts/prompt-part.js";
-import type { Placement } from "./placement.js";
+import type { BreakpointKind, Placement } from "./placement.js";
 
 /** Goes between two texts that have to share one string. */
 export const SEPARATOR = "\n\n";
@@ -43,7 +43,10 @@ export interface MessageFormat<M> {
   countBreakpoints(message: M): number;
 
   /** Puts a cache breakpoint on the message's last block. A host that cannot returns it as is. */
-  markBreakpoint(message: M, kind: Exclude<Placement["cache"], "none">): M;
+  markBreakpoint(message: M, kind: BreakpointKind): M;
+
+  /** The kinds that `markBreakpoint` is asked for. Default: Anthropic's and Bedrock's. */
+  readonly breakpointKinds?: readonly BreakpointKind[];
 
   /** Swaps a user message's text for the application's, keeping its attachments. */
   replaceText?(message: M, parts: readonly PromptPart[]): M;

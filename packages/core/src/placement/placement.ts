@@ -5,7 +5,7 @@ const CHOICES = {
   systemMessages: ["one", "leading", "after-user", "anywhere"],
   afterToolResults: ["in-result", "user-message"],
   content: ["string", "parts"],
-  cache: ["none", "cache-control", "cache-point"],
+  cache: ["none", "cache-control", "cache-point", "prompt-cache-breakpoint"],
   bindsThinking: [false, true],
 } as const;
 
@@ -19,7 +19,7 @@ export interface Placement {
   readonly afterToolResults: Choice<"afterToolResults">;
   /** Whether a message's text must stay one string, or may be several parts. */
   readonly content: Choice<"content">;
-  /** The kind of cache breakpoint: Anthropic's `cache_control`, or Bedrock's `cachePoint`. */
+  /** The kind of cache breakpoint: Anthropic's, Bedrock's or OpenAI's. */
   readonly cache: Choice<"cache">;
   /** Whether the model rejects a thinking block once anything before it has changed. */
   readonly bindsThinking: boolean;
@@ -52,6 +52,8 @@ export const PLACEMENTS = {
   mistral: portable,
   bedrock: { ...portable, systemMessages: "leading", content: "parts" },
 } as const satisfies Record<string, Placement>;
+
+export type BreakpointKind = Exclude<Placement["cache"], "none">;
 
 export type PlacementName = keyof typeof PLACEMENTS;
 

@@ -42,28 +42,55 @@ export function findAnchors(roles: readonly Role[]): Anchors {
 
 type Target = Omit<Edit, "block">;
 
-/** The edits that put blocks, given in order, where a provider accepts them. It is pure. */
-export function plan(blocks: readonly Placeable[], anchors: Anchors, placement: Placement): Edit[] {
+/**
+ * The edits that put blocks, given in order, where a provider accepts them. It is pure.
+ *
+ * @param earlier the edits that the request already has
+ */
+export function plan(
+  blocks: readonly Placeable[],
+  anchors: Anchors,
+  placement: Placement,
+  earlier: readonly Edit[] = [],
+): Edit[] {
+  // Anthropic's package takes the first system message for the system prompt, wherever it is.
+  let wouldBeHoisted =
+    placement.systemMessages === "after-user" && anchors.leading === 0 && !earlier.some(isSystem);
   return blocks.flatMap((block) => {
-    const target = textTarget(block.at, anchors, placement);
-    const inSystem = target.action === "system" || block.at === "system_msg_prompt";
-    const inResult = target.action === "append" && target.index > anchors.input && !inSystem;
-    const edit = (to: Target, { tool, position, parts }: Block, fenced: boolean): Edit => {
-      const plain = { tool, position, parts };
-      return { ...to, block: fenced ? fenceBlock(plain, block.replaces) : plain };
-    };
-    if (!(inSystem || inResult) || !block.parts.some(isImage)) {
-      return edit(target, block, !inSystem || block.named === true);
-    }
-    // Only user messages may hold images. A named block stays whole, so that it has one name.
-    const forImages = userTarget(block.at, anchors, placement, true);
-    if (block.named) return edit(forImages, block, true);
-    const text = sendable([{ ...block, parts: block.parts.filter((part) => !isImage(part)) }]);
-    return [
-      ...text.map((textOnly) => edit(target, textOnly, !inSystem)),
-      edit(forImages, { ...block, parts: block.parts.filter(isImage) }, true),
-    ];
+    const allowed: Placement = wouldBeHoisted
+      ? { ...placement, systemMessages: "leading" }
+      : placement;
+    const edits = place(block, anchors, allowed);
+    wouldBeHoisted &&= !edits.some(isSystem);
+    return edits;
   });
+}
+
+const isSystem = ({ action }: Target): boolean => action === "system";
+
+function place(block: Placeable, anchors: Anchors, placement: Placement): Edit[] {
+  const target = textTarget(block.at, anchors, placement);
+  const inSystem = isSystem(target) || block.at === "system_msg_prompt";
+  const inResult = target.action === "append" && target.index > anchors.input && !inSystem;
+  const edit = (to: Target, { tool, position, parts }: Block, fenced: boolean): Edit => {
+    const plain = { tool, position, parts };
+    return {
+      action: to.action,
+      index: to.index,
+      block: fenced ? fenceBlock(plain, block.replaces) : plain,
+    };
+  };
+  if (!(inSystem || inResult) || !block.parts.some(isImage)) {
+    return [edit(target, block, !inSystem || block.named === true)];
+  }
+  // Only user messages may hold images. A named block stays whole, so that it has one name.
+  const forImages = userTarget(block.at, anchors, placement, true);
+  if (block.named) return [edit(forImages, block, true)];
+  const text = sendable([{ ...block, parts: block.parts.filter((part) => !isImage(part)) }]);
+  return [
+    ...text.map((textOnly) => edit(target, textOnly, !inSystem)),
+    edit(forImages, { ...block, parts: block.parts.filter(isImage) }, true),
+  ];
 }
 
 /** A system message if the provider allows one at that position. */

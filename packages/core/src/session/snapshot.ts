@@ -1,4 +1,5 @@
 import { type DeliveryRecord, RECOVERIES } from "../delivery/record.js";
+import { SnapshotError } from "../errors.js";
 import { objectWith, readVersioned } from "../json/read-versioned.js";
 
 /** Plain JSON. Store it whole: only `format` and `version` are for reading. */
@@ -56,5 +57,15 @@ const schema = objectWith({
 });
 
 export function readSnapshot(snapshot: unknown): SavedToolSession {
-  return readVersioned(snapshot, { ...HEADER, writer: "ToolSession's save()", schema });
+  const writer = "ToolSession's save()";
+  const saved = readVersioned<SavedToolSession>(snapshot, { ...HEADER, writer, schema });
+  const { edits, checkpoints } = saved.record;
+  const expected = checkpoints.at(-1)?.edits ?? 0;
+  if (edits.length !== expected) {
+    throw new SnapshotError(
+      `The snapshot is corrupt at snapshot.record.edits: it has ${edits.length} of them, not ` +
+        `${expected}. Store what ${writer} returns unchanged.`,
+    );
+  }
+  return saved;
 }
