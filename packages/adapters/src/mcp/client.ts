@@ -1,6 +1,16 @@
 // What we use of the official client, in both of its generations. The types are structural, so
 // that neither package is imported, and the application needs only the one that it connects with.
 
+/**
+ * The `Client` of `@modelcontextprotocol/client` 2 or `@modelcontextprotocol/sdk` 1. It is loose on
+ * purpose: exact signatures stop fitting as the SDK or the application's compiler options change.
+ */
+export interface McpClient {
+  getServerCapabilities(): unknown;
+  callTool(...args: never[]): Promise<unknown>;
+  readResource(...args: never[]): Promise<unknown>;
+}
+
 export interface RequestOptions {
   readonly signal?: AbortSignal;
   readonly timeout?: number;
@@ -74,6 +84,6 @@ interface ClientV2 extends CommonClient {
   }>;
 }
 
-export type McpClient = ClientV1 | ClientV2;
+export type Client = ClientV1 | ClientV2;
 
-export const isV2 = (client: McpClient): client is ClientV2 => "getProtocolEra" in client;
+export const isV2 = (client: Client): client is ClientV2 => "getProtocolEra" in client;

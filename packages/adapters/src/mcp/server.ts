@@ -3,6 +3,7 @@ import { describeError } from "../../../core/src/text/describe-error.js";
 import { describeValue } from "../../../core/src/text/describe-value.js";
 import {
   type CallResult,
+  type Client,
   isV2,
   type McpClient,
   type RequestOptions,
@@ -23,6 +24,7 @@ const UNCHECKED = {
 
 /** One server's requests. Each has a deadline, can be aborted, and names the server if it fails. */
 export class Server {
+  readonly client: Client;
   readonly name: string;
   /** How messages name it. */
   readonly label: string;
@@ -30,11 +32,11 @@ export class Server {
   readonly #logger: Logger | undefined;
 
   constructor(
-    readonly client: McpClient,
+    client: McpClient,
     { timeoutMs = DEFAULT_TIMEOUT_MS, logger }: { timeoutMs?: number; logger?: Logger },
   ) {
-    checkClient(client);
-    this.name = client.getServerVersion()?.name || "mcp";
+    this.client = connected(client);
+    this.name = this.client.getServerVersion()?.name || "mcp";
     this.label = `MCP server ${describeValue(this.name)}`;
     this.#timeoutMs = Math.min(timeoutMs, MAX_TIMEOUT_MS);
     this.#logger = logger;
@@ -122,7 +124,8 @@ export class Server {
   }
 }
 
-function checkClient(client: McpClient): void {
+function connected(given: McpClient): Client {
+  const client = given as Client;
   if (typeof client?.getServerCapabilities !== "function") {
     throw new TypeError(
       `loadMcpTools needs the official MCP Client, but got ${describeValue(client)}. ` +
@@ -135,4 +138,5 @@ function checkClient(client: McpClient): void {
         "Await client.connect(transport) before loadMcpTools.",
     );
   }
+  return client;
 }

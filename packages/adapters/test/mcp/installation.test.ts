@@ -1,11 +1,31 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { projectWithBuiltPackage } from "../../../../test/support/built-package.js";
 import { output } from "../../../../test/support/run.js";
-import { CHECKOUT, linkFromCheckout, scratchFolder } from "../../../../test/support/scratch.js";
+import {
+  CHECKOUT,
+  linkFromCheckout,
+  scratchFolder,
+  writeFiles,
+} from "../../../../test/support/scratch.js";
 import { typeErrors } from "../../../../test/support/tsc.js";
 
+const project = projectWithBuiltPackage();
+
 test("both official clients type-check with no cast, and a closed position does not", async () => {
-  expect(await typeErrors(7, join(CHECKOUT, "packages/adapters/test/mcp/fixtures"))).toEqual([]);
+  const compilerOptions = {
+    module: "nodenext",
+    strict: true,
+    exactOptionalPropertyTypes: true,
+    skipLibCheck: true,
+    noEmit: true,
+  };
+  writeFiles(project, { "tsconfig.json": { compilerOptions } });
+  cpSync(
+    join(CHECKOUT, "packages/adapters/test/mcp/fixtures/typed-use.ts"),
+    join(project, "use.ts"),
+  );
+  expect(await typeErrors(7, project)).toEqual([]);
 });
 
 describe("the built package, with no MCP SDK installed", () => {
