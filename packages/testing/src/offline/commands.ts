@@ -3,7 +3,7 @@ import type { OfferedTool } from "./read-request.js";
 /** A clause of the input that begins with the first word of a tool's name. */
 export interface Command {
   readonly tool: OfferedTool;
-  /** What the clause quotes or, if it quotes nothing, the rest of it. */
+  /** What the clause quotes or, if it quotes nothing, the rest of it, for the tool's parameters. */
   readonly values: readonly string[];
 }
 
@@ -23,7 +23,7 @@ export function readCommands(input: string, tools: readonly OfferedTool[]): Comm
   if (starts[0]?.index !== 0) return [];
   return starts.map(({ tool, end }, at) => ({
     tool,
-    values: valuesOf(input.slice(end, starts[at + 1]?.index)),
+    values: valuesOf(input.slice(end, starts[at + 1]?.index), tool),
   }));
 }
 
@@ -39,7 +39,7 @@ export function argumentsFor(
     const isNumber = type === "integer" || type === "number";
     if (name === "line" && isNumber && values[0] !== undefined) {
       const line = numberOfLine(values[0], context);
-      if (line === undefined) return `no numbered line in my context has "${values[0]}"`;
+      if (typeof line === "string") return line;
       args.set(name, line);
     } else if (unused.length > 0) {
       args.set(name, isNumber ? Number(unused.shift()) : unused.shift());
@@ -50,19 +50,24 @@ export function argumentsFor(
   return Object.fromEntries(args);
 }
 
-function verbOf(toolName: string): string | undefined {
+/** The word that begins a command for this tool: `open` for `open_file` or `openFile`. */
+export function verbOf(toolName: string): string | undefined {
   return /[a-zA-Z][a-z]*/.exec(toolName)?.[0].toLowerCase();
 }
 
-function valuesOf(clause: string): string[] {
+function valuesOf(clause: string, { parameters }: OfferedTool): string[] {
   const quoted = Array.from(clause.matchAll(QUOTED), ([match]) => match.slice(1, -1));
-  const rest = clause.replace(/^[:\s]*(?:(?:that|for) )?|[.\s]*$/g, "");
-  return quoted.length > 0 || rest === "" ? quoted : [rest];
+  const rest = clause.replace(/^[:\s]*(?:(?:that|for) )?|(?<![.\s])[.\s]*$/g, "");
+  if (quoted.length > 0 || rest === "") return quoted;
+  // As in "replace Tuesday with Friday".
+  const pair = (parameters.required?.length ?? 0) > 1 && /^(.+?) (?:with|to) (.+)$/.exec(rest);
+  return pair ? pair.slice(1) : [rest];
 }
 
-/** In a view whose lines look like `12 | text`. */
-function numberOfLine(text: string, context: readonly string[]): number | undefined {
+/** In a view whose lines look like `12 | text`. A string is the reason why there is none. */
+function numberOfLine(text: string, context: readonly string[]): number | string {
   const lines = [...context.join("\n").matchAll(/^ *(\d+) \| (.*)/gm)];
+  if (lines.length === 0) return "my context shows no open file, so I have no line number";
   const found = lines.find(([, , content]) => content?.includes(text));
-  return found && Number(found[1]);
+  return found ? Number(found[1]) : `no numbered line in my context has "${text}"`;
 }

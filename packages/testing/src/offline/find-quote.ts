@@ -8,11 +8,12 @@ export interface Quote {
 
 interface Section {
   readonly heading: string;
+  /** Each with the line breaks before it, so that a run of them reads as it was written. */
   readonly paragraphs: string[];
 }
 
-/** A quote takes in further paragraphs until it is this long. */
-const QUOTE_CHARS = 500;
+/** A quote takes in the paragraphs around the best one until it is this long. */
+const QUOTE_CHARS = 600;
 
 /** A code block, a heading, a numbered line of a file, or the lines up to one of those or a gap. */
 const PARAGRAPH =
@@ -40,31 +41,37 @@ export function findQuote(question: string, context: readonly string[]): Quote |
     const paragraph = paragraphs[at] ?? "";
     return at > 0 && isCode(paragraph) ? 0 : matches(`${heading}\n${paragraph}`);
   });
-  return { heading, text: readOn(paragraphs.slice(start)) };
+  return { heading, text: readAround(paragraphs, start ?? 0) };
 }
 
 function sectionsOf(text: string): Section[] {
   const sections: Section[] = [{ heading: "", paragraphs: [] }];
-  for (const [paragraph] of text.matchAll(PARAGRAPH)) {
+  let end = 0;
+  for (const { 0: paragraph, index } of text.matchAll(PARAGRAPH)) {
     const heading = /^#+ (.*)/.exec(paragraph)?.[1];
-    if (heading === undefined) sections.at(-1)?.paragraphs.push(paragraph);
+    if (heading === undefined) sections.at(-1)?.paragraphs.push(text.slice(end, index) + paragraph);
     else sections.push({ heading, paragraphs: [] });
+    end = index + paragraph.length;
   }
   return sections.filter(({ paragraphs }) => paragraphs.length > 0);
 }
 
-/** It never stops between a paragraph and the code or list that it introduces. */
-function readOn(paragraphs: readonly string[]): string {
+/** Reads on, then back. It never stops between a paragraph and the code or list that it introduces. */
+function readAround(paragraphs: readonly string[], start: number): string {
   let quote = "";
-  for (const paragraph of paragraphs) {
+  for (const paragraph of paragraphs.slice(start)) {
     const isIntroduced = quote.endsWith(":") || isCode(paragraph);
     if (quote.length >= QUOTE_CHARS && !isIntroduced) break;
-    quote += quote ? `\n\n${paragraph}` : paragraph;
+    quote += paragraph;
   }
-  return quote;
+  for (const paragraph of paragraphs.slice(0, start).reverse()) {
+    if (quote.length + paragraph.length > QUOTE_CHARS) break;
+    quote = paragraph + quote;
+  }
+  return quote.replace(/^\s*\n/, "");
 }
 
-const isCode = (paragraph: string): boolean => /^ *(```|~~~)/.test(paragraph);
+const isCode = (paragraph: string): boolean => /^\s*(```|~~~)/.test(paragraph);
 
 function best<Item>(items: readonly Item[], score: (item: Item) => number): Item | undefined {
   const scored = items.map((item) => ({ item, score: score(item) }));

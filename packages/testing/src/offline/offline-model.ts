@@ -1,6 +1,6 @@
 import { writeCall } from "../../../agent/src/desk/tool-call-text.js";
 import { type LocalModel, localModel, type ModelReply } from "../local-model.js";
-import { argumentsFor, type Command, readCommands } from "./commands.js";
+import { argumentsFor, type Command, readCommands, verbOf } from "./commands.js";
 import { findQuote } from "./find-quote.js";
 import { type Reading, readRequest } from "./read-request.js";
 
@@ -19,9 +19,8 @@ export function offlineModel(): LocalModel {
 function respond(reading: Reading): ModelReply {
   const { input, context, tools, results } = reading;
   const commands = readCommands(input, tools);
-  if (commands.length === 0) {
-    return say(quote(input, context) ?? "I cannot answer: nothing in my context matches that.");
-  }
+  if (commands.length === 0) return say(quote(input, context) ?? cannotAnswer(tools));
+
   const last = results.at(-1);
   if (last?.startsWith("Error")) return say(`I stopped, since a call failed. ${last}`);
 
@@ -41,6 +40,12 @@ function call(command: Command, { family, context }: Reading): ModelReply {
 function quote(question: string, context: readonly string[]): string | undefined {
   const found = findQuote(question, context);
   return found && `From ${found.heading || "my context"}:\n\n${found.text}`;
+}
+
+function cannotAnswer(tools: Reading["tools"]): string {
+  const verbs = [...new Set(tools.flatMap(({ name }) => verbOf(name) ?? []))];
+  const hint = verbs.length > 0 ? `\nTo have me call a tool, begin with: ${verbs.join(", ")}.` : "";
+  return `I cannot answer: nothing in my context matches that.${hint}`;
 }
 
 const say = (text: string): ModelReply => ({ text: `${LABEL}\n${text}` });

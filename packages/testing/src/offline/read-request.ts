@@ -91,11 +91,11 @@ function currentSegments(fenced: readonly Fenced[]): string[] {
   return [...new Map(segments.map(({ labels, text }) => [labels.tool, text])).values()];
 }
 
-/** A desk prompt's sections, by heading. Real headings have the longest rule. */
+/** A desk prompt's sections, by heading. If the first heading has a mark, so has each real one. */
 function deskSections(prompt: string): Map<string, string> {
-  const rules = Array.from(prompt.matchAll(/^(={3,}) TASK \1$/gm), ([, rule]) => rule);
-  const rule = rules.sort().at(-1);
-  const [, ...pieces] = rule ? prompt.split(new RegExp(`^${rule} ([A-Z ]+) ${rule}$`, "m")) : [];
+  const mark = /^=== [A-Z ]+?((?: #[0-9a-f]+)?) ===\n/.exec(prompt)?.[1];
+  if (mark === undefined) return new Map();
+  const [, ...pieces] = prompt.split(new RegExp(`^=== ([A-Z ]+)${mark} ===$`, "m"));
   return new Map(
     pieces.flatMap((piece, at) => (at % 2 === 0 ? [[piece, pieces[at + 1]?.trim() ?? ""]] : [])),
   );
