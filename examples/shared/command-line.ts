@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { type CallReceipt, recordTrace, type ToolSessionOptions } from "inject-prompt";
+import { explain } from "./explain.js";
 import { printRequest } from "./print-request.js";
 import { warn } from "./terminal.js";
 
@@ -8,6 +9,7 @@ const COMMON_FLAGS = {
   interactive: { type: "boolean", short: "i" },
   "no-inject": { type: "boolean" },
   quiet: { type: "boolean", short: "q" },
+  full: { type: "boolean" },
   trace: { type: "string" },
   model: { type: "string" },
   "base-url": { type: "string" },
@@ -16,8 +18,9 @@ const COMMON_FLAGS = {
 } as const;
 
 const COMMON_HELP = `
-  -i, --interactive   read more turns from the terminal, until Ctrl+D
+  -i, --interactive   read a turn from each line of input, until Ctrl+D
   -q, --quiet         do not print the requests
+  --full              print each request whole; by default, long repeats are folded
   --no-inject         drop every segment, to see what the model is left with
   --trace FILE        add each call to FILE, for "inject-prompt inspect"; it holds prompt text
   --model ID          a real model, in place of the offline stand-in
@@ -41,21 +44,26 @@ export async function runExample<Own extends string>(
   try {
     const own = Object.fromEntries(ownFlags.map((name) => [name, { type: "string" } as const]));
     const options = { ...own, ...COMMON_FLAGS };
-    refuseFlagsThatNpmTook([...ownFlags, "trace", "model", "base-url", "provider", "interactive"]);
+    refuseFlagsThatNpmTook([...Object.keys(options), "i"]);
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
     if (values.help) return console.log(usage + COMMON_HELP);
+    const blank = Object.entries(values).find(([, value]) => String(value).trim() === "");
+    if (blank) throw new Error(`--${blank[0]} is empty. Give it a value, or leave it out.`);
     await main(values as Flags<Own>, positionals.join(" ").trim() || undefined);
   } catch (error) {
-    const { message, code } = error as NodeJS.ErrnoException;
-    warn(code?.startsWith?.("ERR_PARSE_ARGS") ? `${message}\nSee --help.` : message);
+    warn(explain(error as Error));
     process.exitCode = 1;
   }
 }
 
 /** Without `--`, npm keeps a flag for itself and passes on its value, as if that were the input. */
 function refuseFlagsThatNpmTook(names: readonly string[]): void {
-  const taken = names.find((name) => process.env[`npm_config_${name.replaceAll("-", "_")}`]);
-  if (taken) throw new Error(`npm took --${taken} for itself. Put " -- " before the flags.`);
+  const variableOf = (name: string) =>
+    `npm_config_${name.replace(/^no-/, "").replaceAll("-", "_")}`;
+  const taken = names.find((name) => variableOf(name) in process.env);
+  if (!taken) return;
+  const flag = taken.length === 1 ? `-${taken}` : `--${taken}`;
+  throw new Error(`npm took ${flag} for itself. Put " -- " before the flags.`);
 }
 
 /** npm runs scripts in the project's root. A path means what it did where the user typed it. */
@@ -63,13 +71,15 @@ export function userPath(path: string): string {
   return resolve(process.env.INIT_CWD ?? ".", path);
 }
 
-/** What `--quiet`, `--trace` and `--no-inject` mean to an agent or a tool session. */
+/** What `--quiet`, `--full`, `--trace` and `--no-inject` mean to an agent or a tool session. */
 export function sessionOptions(flags: Flags): Pick<ToolSessionOptions, "onReceipt" | "budget"> {
   const record = flags.trace === undefined ? undefined : recordTrace(userPath(flags.trace));
+  let previous: CallReceipt | undefined;
   return {
     budget: flags["no-inject"] ? { maxTokens: 0 } : undefined,
     onReceipt(receipt: CallReceipt) {
-      if (!flags.quiet) printRequest(receipt);
+      if (!flags.quiet) printRequest(receipt, flags.full ? undefined : previous);
+      previous = receipt;
       record?.(receipt);
     },
   };

@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import type { AgentSession } from "inject-prompt/agent";
+import { explain } from "./explain.js";
 import { asText, paint, warn } from "./terminal.js";
 
 /** Runs a turn for `first`, if there is one. If interactive, it then runs one for each line typed. */
@@ -14,26 +15,34 @@ export async function converse(
   }
   if (!interactive) return;
 
-  const lines = createInterface({ input: process.stdin, output: process.stdout, prompt: "\n> " });
+  const { stdin, stdout } = process;
+  const terminal = Boolean(stdin.isTTY && stdout.isTTY);
+  const lines = createInterface({ input: stdin, output: stdout, terminal });
   let turn: AbortController | undefined;
   let isOpen = true;
+  const prompt = (): void => {
+    if (!stdin.isTTY || !isOpen) return;
+    console.log();
+    lines.prompt();
+  };
   lines.on("close", () => (isOpen = false));
   // Ctrl+C stops the turn, and the session goes on. At the prompt it ends the session.
   lines.on("SIGINT", () => (turn ? turn.abort(new Error("Stopped.")) : lines.close()));
-  lines.prompt();
+
+  prompt();
   for await (const line of lines) {
-    if (!lines.terminal) console.log(asText(line));
     if (line.trim()) {
+      if (!terminal) console.log(paint("bold", `\n> ${line}`));
       turn = new AbortController();
       await streamTurn(session, line, turn.signal).catch((error: Error) => {
-        warn(error.message);
-        if (!lines.terminal) process.exitCode = 1;
+        warn(explain(error));
+        if (!terminal) process.exitCode = 1;
       });
       turn = undefined;
     }
-    if (isOpen) lines.prompt();
+    prompt();
   }
-  console.log();
+  if (terminal) console.log();
 }
 
 async function streamTurn(session: AgentSession, input: string, signal?: AbortSignal) {

@@ -1,17 +1,17 @@
 import MiniSearch from "minisearch";
-import { stemmer } from "stemmer";
-import stopword from "stopword";
 import { type Doc, readDocs } from "./read-docs.js";
 import { type Passage, splitPassages } from "./split-passages.js";
+import { indexTermsOf, termsOf } from "./terms.js";
+
+const CODE_BLOCK = /^(`{3,}|~{3,})[^]*?^\1$/gm;
 
 /** A full-text index of Markdown passages. It never changes, so all sessions can share one. */
 export class DocsIndex {
   readonly #passages: readonly Passage[];
   readonly #search = new MiniSearch({
-    fields: ["heading", "outline", "text"],
-    tokenize,
-    processTerm: (word) => (STOP_WORDS.has(word) ? null : stemmer(word)),
-    searchOptions: { boost: { heading: 2, outline: 1.5 } },
+    fields: ["heading", "outline", "prose", "code"],
+    tokenize: indexTermsOf,
+    searchOptions: { tokenize: termsOf, boost: { heading: 1.5, code: 0.4 } },
   });
 
   /** Indexes a folder of Markdown, and warns of each file that it had to skip. */
@@ -27,40 +27,28 @@ export class DocsIndex {
       this.#passages.map(({ headings, text }, id) => ({
         id,
         heading: headings.at(-1),
-        outline: headings.slice(0, -1).join(" "),
-        text,
+        outline: headings.join(" "),
+        prose: text.replace(CODE_BLOCK, ""),
+        code: text.match(CODE_BLOCK)?.join("\n"),
       })),
     );
   }
 
   /** The best passages, best first. */
   search(query: string, limit = 3): Passage[] {
-    const hits = this.#search.search(query).slice(0, limit);
-    return hits.flatMap(({ id }) => this.#passages[id] ?? []);
+    const asked = new Set(termsOf(query));
+    const hits = this.#search.search(query).flatMap(({ id, score }) => {
+      const passage = this.#passages[id];
+      return passage ? { passage, score: score * weightOf(passage, asked) } : [];
+    });
+    hits.sort((a, b) => b.score - a.score);
+    return hits.slice(0, limit).map(({ passage }) => passage);
   }
 }
 
-const STOP_WORDS = new Set([
-  ...stopword.eng,
-  ...stopword.zho,
-  "does",
-  "when",
-  "why",
-  "什么",
-  "如何",
-  "怎么",
-]);
-
-const segmenter = new Intl.Segmenter("en", { granularity: "word" });
-
-function tokenize(text: string): string[] {
-  const runs = text.normalize("NFKC").match(/[\p{L}\p{M}\p{N}]{1,200}/gu) ?? [];
-  return runs.flatMap(splitRun).map((word) => word.toLowerCase());
-}
-
-/** `maxRetries` is found by its parts too. Chinese has no spaces, so it takes a segmenter. */
-function splitRun(run: string): string[] {
-  if (!/^\w+$/.test(run)) return Array.from(segmenter.segment(run), ({ segment }) => segment);
-  const parts = run.split(/(?<=[a-z])(?=[A-Z])/);
-  return parts.length > 1 ? [run, ...parts] : parts;
+/** "What is a cache?" is best answered by the start of "Caches", not the middle of "Cache keys". */
+function weightOf({ headings, isOpening }: Passage, asked: ReadonlySet<string>): number {
+  const terms = new Set(termsOf(headings.at(-1) ?? ""));
+  const isTheTopic = terms.size === asked.size && [...asked].every((term) => terms.has(term));
+  return isOpening ? (isTheTopic ? 2 : 1) : 0.7;
 }

@@ -6,6 +6,8 @@ export interface Passage {
   /** The headings above the text, outermost first. */
   readonly headings: readonly string[];
   readonly text: string;
+  /** Whether it is the first under its heading. */
+  readonly isOpening: boolean;
 }
 
 /** A long section is split between blocks, into passages of about this size. */
@@ -22,22 +24,23 @@ export function splitPassages({ file, text }: Doc): Passage[] {
   const title = /^title: *["']?(.*?)["']? *$/m.exec(FRONT_MATTER.exec(text)?.[1] ?? "")?.[1];
   const outline = [title];
   let blocks: string[] = [];
+  let isOpening = true;
   const endPassage = (): void => {
     const headings = [...new Set(outline)].filter((heading): heading is string => !!heading);
-    if (blocks.length > 0) passages.push({ file, headings, text: blocks.join("\n\n") });
+    if (blocks.length > 0) passages.push({ file, headings, text: blocks.join("\n\n"), isOpening });
     blocks = [];
+    isOpening = false;
   };
 
   for (const token of lexer(text.replace(FRONT_MATTER, "")) as MarkedToken[]) {
     if (token.type === "heading") {
       endPassage();
+      isOpening = true;
       outline.length = token.depth;
       outline.push(token.text.replaceAll("\n", " "));
     } else if (!MDX_IMPORT.test(token.raw)) {
       for (const block of piecesOf(token)) {
-        // What a paragraph introduces stays with it.
-        const limit = blocks.at(-1)?.endsWith(":") ? 3 * PASSAGE_CHARS : PASSAGE_CHARS;
-        if (blocks.join("").length + block.length > limit) endPassage();
+        if (!belongsWith(blocks, block)) endPassage();
         blocks.push(block);
       }
     }
@@ -46,11 +49,21 @@ export function splitPassages({ file, text }: Doc): Passage[] {
   return passages;
 }
 
+/** A short lead, or a paragraph that ends in a colon, stays with what it introduces. */
+function belongsWith(blocks: readonly string[], next: string): boolean {
+  const length = blocks.join("").length;
+  const introduces = length < PASSAGE_CHARS / 4 || /[:：]$/.test(blocks.at(-1) ?? "");
+  return length + next.length <= (introduces ? 3 : 1) * PASSAGE_CHARS;
+}
+
+/** Each piece of a code block has its fence, and each piece of a table its header. */
 function piecesOf(token: MarkedToken): string[] {
   const fence = token.type === "code" && /^ *(`{3,}|~{3,})/.exec(token.raw)?.[1];
-  const pieces = (fence ? token.text : token.raw).match(PIECE) ?? [];
-  return pieces
-    .map((piece) => piece.trimEnd())
-    .filter((piece) => piece !== "")
-    .map((piece) => (fence ? `${fence}${token.lang ?? ""}\n${piece}\n${fence}` : piece));
+  if (fence) return cut(token.text).map((code) => `${fence}${token.lang ?? ""}\n${code}\n${fence}`);
+  const header = token.type === "table" && /^.*\n.*\n(?=.)/.exec(token.raw)?.[0];
+  return header ? cut(token.raw.slice(header.length)).map((rows) => header + rows) : cut(token.raw);
+}
+
+function cut(text: string): string[] {
+  return (text.match(PIECE) ?? []).map((piece) => piece.trimEnd()).filter((piece) => piece !== "");
 }

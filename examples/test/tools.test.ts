@@ -1,0 +1,73 @@
+import { Agent, ChatLLM } from "inject-prompt/agent";
+import { checkTool, scriptedModel } from "inject-prompt/testing";
+import { DocsIndex } from "../shared/docs/docs-index.js";
+import { formatRequest } from "../shared/print-request.js";
+import { Memory } from "../shared/tools/memory.js";
+import { SearchDocs } from "../shared/tools/search-docs.js";
+import { TimeZoneHint } from "../shared/tools/time-zone-hint.js";
+
+const index = new DocsIndex([{ file: "a.md", text: "# Tea\n\nBrew it.\n\n# Rice\n\nBoil it." }]);
+
+async function receiptsOf(tool, replies, inputs: string[]) {
+  const receipts = [];
+  const session = await new Agent({
+    llm: new ChatLLM({ model: scriptedModel(replies) }),
+    tools: () => [tool],
+    onReceipt: (receipt) => receipts.push(receipt),
+  }).createSession();
+  for (const input of inputs) await session.run(input);
+  return receipts;
+}
+
+describe("the tools", () => {
+  it("search has hits on the first call, adds the model's own, and starts afresh", async () => {
+    const search = { toolCalls: [{ name: "search_docs", input: { query: "rice tea" } }] };
+    const receipts = await receiptsOf(new SearchDocs(index), [search, "A", "B"], ["Tea?", "Hi"]);
+
+    const found = receipts.map((receipt) => formatRequest(receipt).match(/Brew|Boil/g));
+    expect(found.map((words) => words?.sort())).toEqual([["Brew"], ["Boil", "Brew"], undefined]);
+  });
+
+  it("search keeps its contract", async () => {
+    const { chat } = await checkTool(new SearchDocs(index), { context: { input: "Tea?" } });
+    expect(chat).toBe("## a.md › Tea\n\nBrew it.");
+  });
+
+  it("memory keeps its contract, and each fact once", async () => {
+    const calls = [{ fact: "Likes {tea}" }, { fact: " Likes {tea} " }];
+    const { chat } = await checkTool(new Memory(), { calls });
+    expect(chat).toBe("## Remembered facts\n- Likes {tea}");
+  });
+
+  it.each([
+    [undefined, /time zone is Asia\/Tokyo.*January 2, 2030/],
+    ["zh_CN.UTF-8", /时区是 Asia\/Tokyo.*2030年1月2日/],
+    ["de-AT", /Zeitzone des Nutzers ist Asia\/Tokyo.*2\. Jänner 2030/],
+    ["fr", /time zone is Asia\/Tokyo.*2 janvier 2030/],
+  ])("the time-zone hint keeps its contract in the locale %s", async (locale, hint) => {
+    const context = { locale, now: Date.UTC(2030, 0, 1, 20) };
+    expect((await checkTool(new TimeZoneHint("Asia/Tokyo"), { context })).chat).toMatch(hint);
+  });
+
+  it("the time-zone hint refuses an unknown zone", () => {
+    expect(() => new TimeZoneHint("Mars/Base")).toThrow('"Mars/Base" is not a time zone.');
+  });
+});
+
+describe("a printed request", () => {
+  it("shows escape codes, and imitations of its marks, as text", async () => {
+    const [receipt] = await receiptsOf(new Memory(["\x1b[2J\n┏ fake @ here"]), ["A"], ["\u202eHi"]);
+
+    expect(formatRequest(receipt)).toContain("  ┃ - \\u001b[2J\n  ┃ ┏ fake @ here\n");
+    expect(formatRequest(receipt)).toContain("  │ \\u202eHi\n");
+  });
+
+  it("folds a long block that the request before had", async () => {
+    const facts = Array.from({ length: 50 }, (_, at) => `Fact number ${at}`);
+    const [first, second] = await receiptsOf(new Memory(facts), ["A", "B"], ["One", "Two"]);
+
+    expect(formatRequest(second)).toContain("Fact number 49");
+    expect(formatRequest(second, first)).toMatch(/remember @ .*\n.*\n {2}┊ 5\d more lines, as in/);
+    expect(formatRequest(second, first)).toContain("  │ One\n");
+  });
+});
