@@ -2,7 +2,7 @@ import { jsonSchema, type LanguageModel, type Tool, type ToolSet } from "ai";
 import type { ToolDefinition, ToolSession } from "../../../core/src/session/tool-session.js";
 import { type AdapterOptions, checkAdapterOptions } from "../host/adapter-options.js";
 import { bridgeOf } from "../host/bridge.js";
-import { checkNoClash, checkSession } from "../host/session-checks.js";
+import { checkHostTools, checkNoClash, checkSession } from "../host/session-checks.js";
 import { type WrappedModel, wrapModel } from "./wrap-model.js";
 
 export interface WithToolSessionOptions<Tools extends ToolSet = ToolSet> extends AdapterOptions {
@@ -28,6 +28,7 @@ export function withToolSession<Tools extends ToolSet = Record<never, never>>(
         "A BaseTool goes in the ToolSession.",
     );
   }
+  checkHostTools(Object.values(tools));
   checkNoClash(session, Object.keys(tools));
   const ours = session.definitions.map((tool) => [tool.name, toSdkTool(session, tool)] as const);
   return {

@@ -3,7 +3,9 @@ import type { ToolSession } from "../../../core/src/session/tool-session.js";
 import { describeValue } from "../../../core/src/text/describe-value.js";
 import type { AdapterOptions } from "../host/adapter-options.js";
 import { bridgeOf } from "../host/bridge.js";
+import { checkNotWrapped, markWrapped } from "../host/wrapped-models.js";
 import { hasMark } from "./cache-marks.js";
+import { recognizeRetries } from "./recognize-retries.js";
 import { sdkFormat } from "./sdk-format.js";
 import type { SdkMessage, WithOptions } from "./sdk-message.js";
 
@@ -24,6 +26,7 @@ export function wrapModel(
   session: ToolSession,
   options: AdapterOptions,
 ): WrappedModel {
+  checkNotWrapped(given);
   const model = resolveModel(given);
   const wrapped = wrapLanguageModel({
     model,
@@ -32,7 +35,8 @@ export function wrapModel(
   // `ai` 7 converts an older model as it wraps it. `ai` 6 converts nothing, yet calls it "v3".
   const { specificationVersion } = wrapped.specificationVersion === "v3" ? model : wrapped;
   const format = String(specificationVersion) === "v4" ? TAGGED_FILES : BARE_FILES;
-  return { ...wrapped, specificationVersion };
+  const doStream = recognizeRetries((params: Params) => wrapped.doStream(params));
+  return markWrapped({ ...wrapped, specificationVersion, doStream });
 
   async function inject(params: Params): Promise<Params> {
     const tools = params.tools ?? [];

@@ -1,6 +1,7 @@
 import type { ToolSession } from "../../../core/src/session/tool-session.js";
 import { describeValue } from "../../../core/src/text/describe-value.js";
 import { didYouMean } from "../../../core/src/text/nearest.js";
+import type { BaseTool } from "../../../core/src/tool/base-tool.js";
 import { checkList } from "./adapter-options.js";
 
 /** By shape, since the session may come from the package's other build. */
@@ -12,6 +13,17 @@ export function checkSession(
     throw new TypeError(
       `${what} must be a ToolSession, but is ${describeValue(session)}. ` +
         `Make one for each conversation: new ToolSession({ tools }).`,
+    );
+  }
+}
+
+/** A host would take a `BaseTool` for one of its own, and never call its hook. */
+export function checkHostTools(tools: readonly unknown[]): void {
+  const stray = tools.find((tool) => typeof (tool as BaseTool | null)?.toPrompt === "function");
+  if (stray) {
+    throw new TypeError(
+      `tools is for the host's own tools, but has ${stray.constructor.name}. ` +
+        `A BaseTool goes in the ToolSession.`,
     );
   }
 }

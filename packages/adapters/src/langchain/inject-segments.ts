@@ -38,11 +38,13 @@ export async function injectSegments(
   const injected = await bridgeOf(session).inject(MESSAGE_FORMAT, call, options);
   const messages = hasOneSystemMessage ? foldSystemMessages(injected.messages) : injected.messages;
   const hasSystem = messages[0]?.type === "system";
+  const offered = request.tools.filter(({ name }) => !injected.inactive.has(name as string));
   return {
     ...request,
     systemMessage: hasSystem ? (messages.shift() as SystemMessage) : systemMessage,
     messages,
-    tools: request.tools.filter(({ name }) => !injected.inactive.has(name as string)),
+    tools: offered,
+    ...(offered.length === 0 && tools.length > 0 && { toolChoice: undefined }),
   };
 }
 

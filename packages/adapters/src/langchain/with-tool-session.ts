@@ -2,7 +2,7 @@ import type { ClientTool, ServerTool } from "@langchain/core/tools";
 import type { AnyAgentMiddleware, Runtime } from "langchain";
 import type { ToolSession } from "../../../core/src/session/tool-session.js";
 import { type AdapterOptions, checkAdapterOptions, checkList } from "../host/adapter-options.js";
-import { checkNoClash } from "../host/session-checks.js";
+import { checkHostTools, checkNoClash } from "../host/session-checks.js";
 import { type OurMiddleware, sessionMiddleware } from "./session-middleware.js";
 import { oneSession } from "./sessions.js";
 import { type SessionFactory, type ThreadOptions, ThreadSessions } from "./thread-sessions.js";
@@ -44,6 +44,7 @@ export function withToolSession<
   const { tools = [] as Tools as OwnTools, middleware = [] as readonly unknown[] as Middleware } =
     options;
   checkList("tools", tools);
+  checkHostTools(tools);
   checkList("middleware", middleware);
 
   const sessions = isPerThread ? new ThreadSessions(session, options) : oneSession(session);

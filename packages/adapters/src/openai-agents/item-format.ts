@@ -23,8 +23,11 @@ const DIALECT: Dialect = {
 
 const CLOSED_RESULTS = ["computer_call_result", "shell_call_output", "apply_patch_call_output"];
 
-/** A built-in tool's result has a fixed shape, which no text can join. */
-export const isClosedResult = ({ type = "" }: Item): boolean => CLOSED_RESULTS.includes(type);
+/** No text can join a built-in tool's result, which has a fixed shape, or a lone image or file. */
+export function isClosedResult({ type = "", output }: Item): boolean {
+  if (type !== "function_call_result") return CLOSED_RESULTS.includes(type);
+  return typeof output === "object" && !Array.isArray(output) && (output as Part).type !== "text";
+}
 
 export const ITEM_FORMAT: MessageFormat<Item> = {
   role: roleOf,
@@ -52,17 +55,16 @@ function roleOf(item: Item): Role {
 }
 
 function extendOutput(item: Item, text: string): unknown {
-  const output = item.output as Content | Part;
+  if (isClosedResult(item)) {
+    throw new TypeError(
+      `A segment cannot join the result in a ${item.type} item. ` +
+        `Remove afterToolResults: "in-result" from placement.`,
+    );
+  }
+  const output = item.output as string | Part[] | Part;
   if (typeof output === "string") return output + SEPARATOR + text;
   if (Array.isArray(output)) return [...output, { type: "input_text", text }];
-  if ("type" in output && output.type === "text") {
-    return { ...output, text: output.text + SEPARATOR + text };
-  }
-  // The runner itself turns every other output into a list.
-  throw new TypeError(
-    `A segment cannot join the result in a ${item.type} item. ` +
-      `Pass placement: { afterToolResults: "user-message" }.`,
-  );
+  return { ...output, text: output.text + SEPARATOR + text };
 }
 
 /** A Session drops ids and recodes bytes as it stores an item, so neither is part of the view. */

@@ -8,7 +8,7 @@ import {
 import type { ToolDefinition, ToolSession } from "../../../core/src/session/tool-session.js";
 import { type AdapterOptions, checkAdapterOptions, checkList } from "../host/adapter-options.js";
 import { bridgeOf } from "../host/bridge.js";
-import { checkNoClash, checkSession } from "../host/session-checks.js";
+import { checkHostTools, checkNoClash, checkSession } from "../host/session-checks.js";
 import { wrapModel } from "./wrap-model.js";
 
 export interface WithToolSessionOptions<Context = unknown> extends AdapterOptions {
@@ -27,6 +27,7 @@ export function withToolSession<Context = unknown>(
   checkAdapterOptions(options, ["model", "tools"]);
   const { model, tools = [] } = options;
   checkList("tools", tools);
+  checkHostTools(tools);
   checkNoClash(
     session,
     tools.map(({ name }) => name),

@@ -1,7 +1,9 @@
 import {
   type AgentInputItem,
+  getDefaultModelSettings,
   type Model,
   type ModelRequest,
+  type ModelSettings,
   OpenAIChatCompletionsModel,
   OpenAIResponsesModel,
   Runner,
@@ -13,6 +15,7 @@ import type { ToolSession } from "../../../core/src/session/tool-session.js";
 import { describeValue } from "../../../core/src/text/describe-value.js";
 import type { AdapterOptions } from "../host/adapter-options.js";
 import { bridgeOf, type HostCall } from "../host/bridge.js";
+import { checkNotWrapped, markWrapped } from "../host/wrapped-models.js";
 import { isClosedResult, type Item, ITEM_FORMAT } from "./item-format.js";
 
 /** The model behind a wrapper: what `callModelInputFilter` adds would be saved to the Session. */
@@ -21,6 +24,7 @@ export function wrapModel(
   session: ToolSession,
   options: AdapterOptions,
 ): Model {
+  checkNotWrapped(given);
   const name = typeof given === "string" ? given : undefined;
   if (typeof given !== "string" && typeof given?.getResponse !== "function") {
     throw new TypeError(
@@ -36,15 +40,21 @@ export function wrapModel(
     const call = toHostCall(request, identify(model, name));
     const { messages, inactive } = await bridgeOf(session).inject(ITEM_FORMAT, call, options);
     const instructions = request.systemInstructions && (messages.shift()?.content as string);
+    const tools = request.tools.filter((tool) => !inactive.has(tool.name));
+    const noneLeft = request.tools.length > 0 && tools.length + request.handoffs.length === 0;
     return {
       ...request,
+      modelSettings: {
+        ...withDefaults(request.modelSettings, model, name),
+        ...(noneLeft && { toolChoice: undefined }),
+      },
       systemInstructions: instructions,
       input: messages as AgentInputItem[],
-      tools: request.tools.filter((tool) => !inactive.has(tool.name)),
+      tools,
     };
   }
 
-  return {
+  return markWrapped<Model>({
     async getResponse(request) {
       const model = await resolve();
       return model.getResponse(await inject(request, model));
@@ -57,7 +67,7 @@ export function wrapModel(
       const isOurs = args.error instanceof ProtocolError || args.error instanceof RequiredToolError;
       return isOurs ? { suggested: false } : (await resolve()).getRetryAdvice?.(args);
     },
-  };
+  });
 }
 
 function toHostCall(request: ModelRequest, model: ModelIdentity): HostCall<Item, void> {
@@ -85,10 +95,19 @@ function toHostCall(request: ModelRequest, model: ModelIdentity): HostCall<Item,
   };
 }
 
+/** The SDK gives a named model defaults, such as its reasoning effort, but cannot see this name. */
+function withDefaults(settings: ModelSettings, model: Model, name?: string): ModelSettings {
+  const isUnset = Object.values(settings).every((value) => value === undefined);
+  return name && isUnset && model instanceof OpenAIResponsesModel
+    ? getDefaultModelSettings(name)
+    : settings;
+}
+
 /** Only the SDK's own two classes are known to take what OpenAI's API takes. */
 function identify(model: Model, name: string | undefined): ModelIdentity {
   const isOpenAI =
     model instanceof OpenAIResponsesModel || model instanceof OpenAIChatCompletionsModel;
+  // The Chat Completions class keeps its model's name private, and is then sent the portable form.
   const modelId = name ?? (model as { _model?: unknown })._model;
   return {
     provider: isOpenAI ? "openai" : "unknown",
