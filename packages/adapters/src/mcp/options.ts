@@ -1,7 +1,6 @@
+import { checkFields, type FieldRules } from "../../../core/src/check-fields.js";
 import type { PromptPosition } from "../../../core/src/declaration/positions.js";
 import type { Logger } from "../../../core/src/logging/logger.js";
-import { describeValue } from "../../../core/src/text/describe-value.js";
-import { didYouMean } from "../../../core/src/text/nearest.js";
 import type { ListedTool } from "./list-tools.js";
 import { isObject, isText } from "./shapes.js";
 
@@ -32,15 +31,13 @@ export interface McpToolsOptions {
   readonly logger?: Logger;
 }
 
-type Rule = readonly [expected: string, accepts: (value: unknown) => boolean];
-
 const isListOf = (value: unknown, accepts: (item: unknown) => boolean): boolean =>
   Array.isArray(value) && value.every(accepts);
 
 const isResource = (value: unknown): boolean => isObject(value) && isText(value.uri);
 
 /** Positions are left to `InjectPrompt`, so that its errors apply. */
-const RULES: Readonly<Record<keyof McpToolsOptions, Rule>> = {
+const RULES: FieldRules<McpToolsOptions> = {
   tools: [
     "a list of names, or a function",
     (value) => typeof value === "function" || isListOf(value, isText),
@@ -53,21 +50,6 @@ const RULES: Readonly<Record<keyof McpToolsOptions, Rule>> = {
   logger: ["a logger with a warn method", (value) => isObject(value) && "warn" in value],
 };
 
-/** A misspelt `tools` would offer the model every tool, so unknown options are refused too. */
 export function checkOptions(options: McpToolsOptions): void {
-  if (!isObject(options)) {
-    throw new TypeError(`The options must be an object, not ${describeValue(options)}.`);
-  }
-  const rules = new Map(Object.entries(RULES));
-  for (const [option, value] of Object.entries(options)) {
-    const rule = rules.get(option);
-    if (!rule) {
-      const hint = didYouMean(option, [...rules.keys()]);
-      throw new TypeError(`loadMcpTools has no option ${describeValue(option)}.${hint}`);
-    }
-    const [expected, accepts] = rule;
-    if (value !== undefined && !accepts(value)) {
-      throw new TypeError(`${option} must be ${expected}, but is ${describeValue(value)}.`);
-    }
-  }
+  checkFields("options", options, RULES);
 }

@@ -29,8 +29,8 @@ describe.each(CLIENTS)("loading, through $sdk", (kind) => {
 });
 
 test.each([
-  [null, "The options must be an object, not null."],
-  [{ tool: ["a"] }, 'loadMcpTools has no option "tool". Did you mean "tools"?'],
+  [null, "options must be an object { tools, prefix,"],
+  [{ tool: ["a"] }, 'options has no setting "tool". Did you mean "tools"?'],
   [{ tools: "a" }, 'tools must be a list of names, or a function, but is "a".'],
   [{ instructions: true }, "instructions must be a position"],
   [{ resources: ["notes://a"] }, "resources must be a list of { uri, chat, desk }"],

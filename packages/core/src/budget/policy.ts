@@ -1,3 +1,4 @@
+import { checkFields, type FieldRules } from "../check-fields.js";
 import { describeValue } from "../text/describe-value.js";
 import { didYouMean } from "../text/nearest.js";
 
@@ -19,19 +20,17 @@ export interface ToolPolicy {
 
 export type Policy = Readonly<Record<string, ToolPolicy>>;
 
-type FieldRules = Record<string, readonly [expected: string, test: (value: unknown) => boolean]>;
-
 const LIMIT = [
   "a number, 0 or more",
   (value: unknown) => typeof value === "number" && value >= 0,
 ] as const;
 
-const BUDGET_FIELDS: FieldRules = {
+const BUDGET_FIELDS: FieldRules<Budget> = {
   maxTokens: LIMIT,
   countTokens: ["a function", (value) => typeof value === "function"],
 };
 
-const POLICY_FIELDS: FieldRules = {
+const POLICY_FIELDS: FieldRules<ToolPolicy> = {
   maxTokens: LIMIT,
   priority: ["a finite number", Number.isFinite],
   required: ["true or false", (value) => typeof value === "boolean"],
@@ -50,24 +49,5 @@ export function checkPolicy(policy: Policy, toolNames: readonly string[]): void 
       );
     }
     checkFields(`policy.${name}`, toolPolicy, POLICY_FIELDS);
-  }
-}
-
-function checkFields(path: string, settings: unknown, rules: FieldRules): void {
-  const known = Object.keys(rules);
-  if (typeof settings !== "object" || !settings) {
-    throw new TypeError(
-      `${path} must be an object { ${known.join(", ")} }, not ${describeValue(settings)}.`,
-    );
-  }
-  for (const [field, value] of Object.entries(settings)) {
-    const rule = known.includes(field) ? rules[field] : undefined;
-    if (!rule) {
-      throw new RangeError(`${path} has no setting "${field}". It takes ${known.join(", ")}.`);
-    }
-    const [expected, test] = rule;
-    if (value !== undefined && !test(value)) {
-      throw new RangeError(`${path}.${field} must be ${expected}, but is ${describeValue(value)}.`);
-    }
   }
 }
