@@ -4,5 +4,6 @@ import { existsSync } from "node:fs";
 
 // npm writes this file last, so an interrupted install is done again.
 if (!existsSync("node_modules/.package-lock.json")) {
+  console.error("Installing dependencies with npm ci. This happens once.");
   execSync("npm ci --include=dev --no-audit --no-fund", { stdio: ["ignore", 2, 2] });
 }
