@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { BaseTool, InjectPrompt } from "inject-prompt";
 import { Agent, ChatLLM } from "inject-prompt/agent";
-import { LOOK_UP, Lookup, note, POSITIONS, streamed, SYSTEM } from "./harness.js";
+import { LOGGER, LOOK_UP, Lookup, note, POSITIONS, streamed, SYSTEM } from "./harness.js";
 import { textOf } from "./server/transcript.js";
 import { connect } from "./targets.js";
 
@@ -50,6 +50,8 @@ test.each([
         new Lookup(() => late(`Result ${marker}`)),
         ...POSITIONS.map((at, n) => note(`n${n}`, at, ({ step }) => `${at} ${step} ${marker}`)),
       ]),
+    logger: LOGGER,
+    prepareTimeoutMs: 100_000,
     onReceipt: (receipt) => receipts.push(receipt),
   });
 

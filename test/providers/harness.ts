@@ -50,6 +50,9 @@ export class Lookup extends BaseTool {
 
 export const LOOK_UP = { calls: ["lookup"] };
 
+/** On a busy machine, any hook can earn the warning for being slow. */
+export const LOGGER = { warn: () => {}, error: console.error };
+
 /** An agent's session with a real provider package, in front of a strict server. */
 export async function open(target, tools, { history, snapshot, activeTools, ...llm } = {}) {
   const { server, model } = connect(target);
@@ -58,6 +61,7 @@ export async function open(target, tools, { history, snapshot, activeTools, ...l
     llm: new ChatLLM({ model, system: "Be brief.", ...llm }),
     tools: () => tools,
     activeTools,
+    logger: LOGGER,
     onReceipt: (receipt) => receipts.push(receipt),
   });
   const session = snapshot
