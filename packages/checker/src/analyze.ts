@@ -2,17 +2,17 @@ import { Applications } from "./classes/applications.js";
 import { type ClassModel, modelOf } from "./classes/class-model.js";
 import { DeclarationJudge } from "./classes/declaration-findings.js";
 import { nameNodeOf } from "./classes/naming.js";
+import { strayFindings } from "./classes/stray-findings.js";
 import { type Subject, subjectsOf } from "./classes/subjects.js";
 import { summarize } from "./classes/summary.js";
 import { isInstalled } from "./files/extensions.js";
 import type { Program } from "./files/program.js";
 import type { Finding } from "./finding.js";
 import { Evaluator } from "./meaning/evaluator.js";
-import { type ClassValue, originOf } from "./meaning/values.js";
+import type { ClassValue } from "./meaning/values.js";
 import { memo } from "./memo.js";
 import { purityFindings } from "./purity/purity-findings.js";
 import type { ToolSummary } from "./report.js";
-import { quote } from "./syntax/nodes.js";
 import { sourceOf } from "./syntax/source.js";
 
 /** The tools of a program's entry file, and what is wrong with them. */
@@ -53,11 +53,8 @@ export function analyze(program: Program): { tools: ToolSummary[]; findings: Fin
       subject.role === "written" ? purityFindings(evaluator, model(subject.value), model) : [];
     return [...judge(subject), ...purity];
   });
-  for (const application of applications.blindIn(program.entry)) {
-    const node = originOf(application);
-    const message = `Cannot tell which class ${quote(node)} declares. It is still checked at run time.`;
-    findings.push({ code: "unresolved", className: null, node, message });
-  }
+
+  findings.push(...strayFindings(evaluator, applications));
 
   const tools = subjects
     .filter(({ value, role }) => role === "written" || (value.frame && nameNodeOf(value)))

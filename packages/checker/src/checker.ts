@@ -6,7 +6,7 @@ import { Layout } from "./files/layout.js";
 import { mayHoldTool } from "./files/may-hold-tool.js";
 import { ModuleResolver } from "./files/module-resolver.js";
 import { type Disk, Program } from "./files/program.js";
-import { acceptText, readText } from "./files/read-text.js";
+import { acceptText, asCompilerOutput, readText } from "./files/read-text.js";
 import { SourceCache } from "./files/source-cache.js";
 import { requireTsconfig } from "./files/tsconfig.js";
 import { type Finding, rangeOf, rangeOfNode } from "./finding.js";
@@ -48,9 +48,12 @@ export class Checker {
     const path = resolve(file);
     const content = text === undefined ? readText(path) : acceptText(text);
     if (typeof content !== "string") return unchecked(path, content.problem);
-    if (!mayHoldTool(content)) return NOTHING;
+    const disk = this.#staticDisk ?? this.#lookAtDisk();
+    if (!mayHoldTool(path, content, disk.resolver)) return NOTHING;
+    const output = asCompilerOutput(path, content);
+    if (output) return unchecked(path, output.problem);
     try {
-      return this.#report(this.#sources.find(path, content) ?? parseSource(path, content));
+      return this.#report(this.#sources.find(path, content) ?? parseSource(path, content), disk);
     } catch (error) {
       // By name, because a test runner's sandbox has a RangeError of its own.
       if ((error as Error).name !== "RangeError") throw error;
@@ -58,10 +61,8 @@ export class Checker {
     }
   }
 
-  #report(source: Source): FileReport {
-    const { tools, findings } = analyze(
-      new Program(source, this.#staticDisk ?? this.#lookAtDisk(), this.#sources),
-    );
+  #report(source: Source, disk: Disk): FileReport {
+    const { tools, findings } = analyze(new Program(source, disk, this.#sources));
     const diagnostics = findings
       .filter(({ code, node }) => !isSuppressed(source.ast, code, node))
       .map((finding) => diagnosticOf(source.path, finding, rangeOfNode(finding.node)));

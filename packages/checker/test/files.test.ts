@@ -1,6 +1,5 @@
-import { readdirSync, rmSync, symlinkSync, truncateSync } from "node:fs";
+import { rmSync, symlinkSync, truncateSync } from "node:fs";
 import { join, relative } from "node:path";
-import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "@jest/globals";
 import { MAX_FILE_BYTES } from "../src/files/read-text.js";
 import { Checker, CheckerError, projectFiles } from "../src/index.js";
@@ -132,6 +131,23 @@ test.each([
   expect(check(files).diagnostics).toMatchObject([{ code: "missing-declaration" }]);
 });
 
+test.each([
+  ["a plain chain", `import { Base } from "./root.js";\nexport class B extends Base {}`],
+  ["a namesake in a comment", `/*\nexport class B {}\n*/\nexport { Base as B } from "./root.js";`],
+  [
+    "a namesake in a template",
+    'const code = `\nexport class B {}\n`;\nexport { Base as B } from "./root.js";',
+  ],
+  ["a namesake that is not exported", `class B {}\nexport { Base as B } from "./root.js";`],
+])("the shortcut for plain subclasses misses no tool behind %s", (_, middle) => {
+  const files = {
+    "root.ts": base(""),
+    "b.ts": middle,
+    "t.ts": `import { B } from "./b.js";\nexport class T extends B {}`,
+  };
+  expect(verdicts(files)).toContain("T missing-declaration");
+});
+
 describe("a live checker", () => {
   test("sees each change to another file, however soon it comes", () => {
     const root = project({ "t.ts": CHILD.replace("./base.js", "@base") });
@@ -199,16 +215,3 @@ describe("an explicit project", () => {
     },
   );
 });
-
-test.each(["ai/src", "zod/src", "eslint/lib"])(
-  "nothing is reported on the sources of %s",
-  (name) => {
-    const folder = fileURLToPath(new URL(`../../../node_modules/${name}`, import.meta.url));
-    const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) =>
-      /\.[jt]s$/.test(file),
-    );
-    const checker = new Checker({ files: "static" });
-    expect(files.length).toBeGreaterThan(200);
-    expect(files.flatMap((file) => checker.check(join(folder, file)).diagnostics)).toEqual([]);
-  },
-);

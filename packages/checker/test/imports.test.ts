@@ -1,6 +1,8 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "@jest/globals";
+import { ts } from "ts-morph";
 import { Checker } from "../src/index.js";
 import {
   brief,
@@ -13,138 +15,7 @@ import {
   project,
   verdicts,
 } from "./project.js";
-
-const OURS = `"inject-prompt"`;
-const tool = (decorator: string, base: string) =>
-  `\n@${decorator}(POSITION) class T extends ${base} { ${HOOK} }`;
-const plain = (decorator: string, base: string) =>
-  `\nclass T extends ${base} { ${HOOK} }\n${decorator}(POSITION)(T);`;
-const viaLib = (lib: string, name = "lib.ts"): Files => ({
-  [name]: lib,
-  "t.ts": `import { Inject, Base } from "./lib.js";${tool("Inject", "Base")}`,
-});
-const RENAME = `export { InjectPrompt as Inject, BaseTool as Base } from ${OURS};`;
-
-const SPELLINGS: Record<string, Files> = {
-  "a renamed import": {
-    "t.ts": `import { InjectPrompt as Inject, BaseTool as B } from ${OURS};${tool("Inject", "B")}`,
-  },
-  "a namespace import": {
-    "t.ts": `import * as ip from ${OURS};${tool("ip.InjectPrompt", "ip.BaseTool")}`,
-  },
-  "a default import": {
-    "t.mjs": `import ip from ${OURS};${plain("ip.InjectPrompt", `ip["BaseTool"]`)}`,
-  },
-  "import = require": {
-    "t.cts": `import ip = require(${OURS}); import B = ip.BaseTool;${tool("ip.InjectPrompt", "B")}`,
-  },
-  "a dynamic import": {
-    "t.mts": `const { InjectPrompt: I, BaseTool } = await import(${OURS});${tool("I", "BaseTool")}`,
-  },
-  "a destructured require": {
-    "t.cjs": `const { InjectPrompt, BaseTool } = require(${OURS});${plain("InjectPrompt", "BaseTool")}`,
-  },
-  createRequire: {
-    "t.mjs": `import { createRequire } from "node:module"; const load = createRequire(import.meta.url); const ip = load(${OURS});${plain("ip.InjectPrompt", "ip.BaseTool")}`,
-  },
-  "local aliases": {
-    "t.ts": `${IMPORT}const kit = { I: InjectPrompt, BaseTool } as const; let { I } = kit; var [B] = [kit.BaseTool];${tool("I", "(B as typeof BaseTool)")}`,
-  },
-  JSX: { "t.tsx": `${IMPORT}const view = <b>it's</b>;${tool("InjectPrompt", "BaseTool")}` },
-  "a renaming re-export": viaLib(RENAME),
-  "exported constants": viaLib(
-    `${IMPORT}export const Inject = InjectPrompt, { Base } = { Base: BaseTool };`,
-  ),
-  "an export list": viaLib(`${IMPORT}export { InjectPrompt as Inject, BaseTool as Base };`),
-  "stars in a circle": {
-    ...viaLib(`export * from "node:fs"; export * from "absent"; export * from "./a";`),
-    "a/index.ts": `export * from "../lib"; export * from "../b.mjs";`,
-    "b.mts": RENAME,
-  },
-  "a star of our module": {
-    "lib.ts": `export * from ${OURS};`,
-    "t.ts": `import * as lib from "./lib";${tool("lib.InjectPrompt", "lib.BaseTool")}`,
-  },
-  "a namespace re-export": {
-    "lib.ts": `export * as ip from ${OURS};`,
-    "t.ts": `import { ip } from "./lib.ts";${tool("ip.InjectPrompt", "ip.BaseTool")}`,
-  },
-  "default exports": {
-    "a.ts": `${IMPORT}export default InjectPrompt;`,
-    "b.ts": `export { BaseTool as default } from ${OURS};`,
-    "t.ts": `import I from "./a"; import B from "./b";${tool("I", "B")}`,
-  },
-  "module.exports": viaLib(
-    `const ip = require(${OURS}); module.exports = { Inject: ip.InjectPrompt }; module.exports.Base = ip.BaseTool;`,
-    "lib.js",
-  ),
-  "module.exports of our module": {
-    "lib.js": `module.exports = require(${OURS});`,
-    "t.js": `const lib = require("./lib");${plain("lib.InjectPrompt", "lib.BaseTool")}`,
-  },
-  "compiled CommonJS": {
-    "lib.js": `exports.Base = void 0; var ip = require(${OURS}); exports.Base = ip.BaseTool; Object.defineProperty(exports, "Inject", { enumerable: true, get: function () { return ip.InjectPrompt; } });`,
-    "t.js": `const lib = __importStar(require("./lib")); let T = class T extends lib.Base { ${HOOK} }; exports.T = T = __decorate([(0, lib.Inject)(POSITION)], T);`,
-  },
-  "a TypeScript namespace": {
-    "t.ts": `${IMPORT}namespace Kit.Tools { export const I = InjectPrompt; }${tool("Kit.Tools.I", "BaseTool")}`,
-  },
-  "a stored decorator": {
-    "lib.ts": `${IMPORT}export const here = InjectPrompt(POSITION);`,
-    "t.ts": `${IMPORT}import { here } from "./lib";\n@here class T extends BaseTool { ${HOOK} }`,
-  },
-  "a decorator factory": {
-    "t.ts": `${IMPORT}const At = ({ chat, desk }) => InjectPrompt({ chat, desk });${tool("At", "BaseTool")}`,
-  },
-  "a wrapping decorator": {
-    "t.ts": `${IMPORT}function Tool(at) { return (target, context) => { log(target); InjectPrompt(at)(target, context); }; }${tool("Tool", "BaseTool")}`,
-  },
-  "a call on a class expression": {
-    "t.js": `${IMPORT}export const T = InjectPrompt(POSITION)(class extends BaseTool { ${HOOK} });`,
-  },
-  "a call in another file": {
-    "a.js": `${IMPORT}export class T extends BaseTool { ${HOOK} }`,
-    "b.js": `${IMPORT}import { T } from "./a.js"; InjectPrompt(POSITION)(T);`,
-  },
-  "a stored decorator called in another file": {
-    "lib.js": `${IMPORT}export const here = InjectPrompt(POSITION);`,
-    "a.js": `${IMPORT}export default class T extends BaseTool { ${HOOK} }`,
-    "b.js": `import { here } from "./lib.js"; import Tool from "./a.js"; here(Tool);`,
-  },
-  "a loop": {
-    "t.js": `${IMPORT}class T extends BaseTool { ${HOOK} } for (const each of [T]) InjectPrompt(POSITION)(each);`,
-  },
-  forEach: {
-    "t.js": `${IMPORT}class T extends BaseTool { ${HOOK} } [T].forEach((each) => InjectPrompt(POSITION)(each));`,
-  },
-  "a static block": {
-    "t.js": `${IMPORT}class T extends BaseTool { static { InjectPrompt(POSITION)(this); } ${HOOK} }`,
-  },
-  "a class in a function": {
-    "t.ts": `${IMPORT}test("x", () => { if (on) {${tool("InjectPrompt", "BaseTool")} } });`,
-  },
-  "paths from an extended tsconfig with a BOM, comments and trailing commas": {
-    "config/base.json": `\uFEFF{ // aliases\n "compilerOptions": { "paths": { "@lib/*": ["../lib/*"], }, }, }`,
-    "tsconfig.json": `\uFEFF/* root */ { "extends": "./config/base.json", }`,
-    "lib/kit.ts": RENAME,
-    "src/t.ts": `import { Inject, Base } from "@lib/kit";${tool("Inject", "Base")}`,
-  },
-  "paths in a referenced tsconfig": {
-    "tsconfig.json": `{ "files": [], "references": [{ "path": "./tsconfig.app.json" }] }`,
-    "tsconfig.app.json": `{ "compilerOptions": { "baseUrl": "src" } }`,
-    "src/kit.ts": RENAME,
-    "src/t.ts": `import { Inject, Base } from "kit";${tool("Inject", "Base")}`,
-  },
-  "package.json imports": {
-    "package.json": `{ "imports": { "#kit": "./kit.js" } }`,
-    "kit.js": RENAME,
-    "t.js": `import { Inject, Base } from "#kit";${plain("Inject", "Base")}`,
-  },
-  "an installed package that re-exports ours": {
-    "node_modules/kit/index.d.ts": RENAME,
-    "t.ts": `import { Inject, Base } from "kit";${tool("Inject", "Base")}`,
-  },
-};
+import { SPELLINGS, tool } from "./spellings.js";
 
 const at = (position: string, files: Files) =>
   Object.fromEntries(
@@ -219,6 +90,19 @@ describe("a base that cannot be followed", () => {
     expect(verdicts(broken("run() {}"))).toEqual([]);
   });
 
+  test("makes no error of what only a tool must not do", () => {
+    expect(verdicts(broken("async formatPrompt() { await fetch(url); } invoke() {}"))).toEqual([
+      "T unresolved",
+    ]);
+  });
+
+  test("may be ours under our decorator, although it is named like another framework's", () => {
+    const text = `import { InjectPrompt } from "inject-prompt"; import { BaseTool } from "absent";`;
+    expect(
+      verdicts(`${text} @InjectPrompt(${LEGAL}) class T extends BaseTool { ${HOOK} }`),
+    ).toEqual(["T unresolved"]);
+  });
+
   test("does not hide a closed position", () => {
     const text = `${IMPORT}import { Base } from "./gone";\n@InjectPrompt(${CLOSED}) class T extends Base {}`;
     expect(verdicts(text)).toEqual(["T invalid-desk-position", "T unresolved"]);
@@ -235,21 +119,44 @@ test("a decorator that cannot be followed makes the declaration unresolved, not 
 
 test.each([
   ["not built", {}],
+  ["left to a bundler", { "kit/tsconfig.json": `{ "compilerOptions": { "noEmit": true } }` }],
   [
     "built from older sources",
     { "kit/dist/index.d.ts": `${IMPORT}export declare class Base extends BaseTool {}` },
   ],
 ])("a workspace that is %s is read from its sources", (_, built) => {
   const root = project({
-    ...built,
     "kit/package.json": `{ "name": "kit", "exports": { ".": { "types": "./dist/index.d.ts" } } }`,
     "kit/tsconfig.json": `{ "compilerOptions": { "composite": true, "rootDir": "src", "outDir": "dist" } }`,
     "kit/src/index.ts": `${IMPORT}export abstract class Base extends BaseTool { ${HOOK} }`,
     "app/t.ts": `import { Base } from "kit"; export class T extends Base {}`,
     "node_modules/.keep": "",
+    ...built,
   });
   symlinkSync(join(root, "kit"), join(root, "node_modules/kit"), "junction");
   expect(new Checker().check(join(root, "app/t.ts")).diagnostics.map(brief)).toEqual([
     "T missing-declaration",
   ]);
+});
+
+test("LangChain's classes, which have a formatPrompt and an invoke of their own, are left alone", () => {
+  const file = fileURLToPath(new URL("unsaved.ts", import.meta.url));
+  const text = `import { BaseChatPromptTemplate } from "@langchain/core/prompts";
+    import { StructuredTool as BaseTool } from "@langchain/core/tools";
+    class A extends BaseChatPromptTemplate { async formatPrompt() {} }
+    class B extends BaseTool { invoke() {} ${HOOK} }`;
+  expect(new Checker().check(file, text)).toEqual({ tools: [], diagnostics: [] });
+});
+
+test.each([
+  [true, "T invalid-desk-position"],
+  [false, "null unresolved"],
+])("tsc's output with experimentalDecorators: %s gives %s", (experimentalDecorators, verdict) => {
+  const { outputText } = ts.transpileModule(
+    `${IMPORT}@InjectPrompt(${CLOSED}) class T extends BaseTool { ${HOOK} }`,
+    {
+      compilerOptions: { target: ts.ScriptTarget.ES2022, experimentalDecorators },
+    },
+  );
+  expect(verdicts({ "t.js": outputText })).toEqual([verdict]);
 });

@@ -102,6 +102,22 @@ test.each<[string, string, string[]]>([
     `class T extends BaseTool { ${HOOK} } all().forEach((each) => ${CALL}(each));`,
     ["T unresolved", "null unresolved"],
   ],
+  [
+    "a closed position on unknown classes",
+    `for (const each of all()) InjectPrompt(${CLOSED})(each);`,
+    ["null unresolved", "null invalid-desk-position"],
+  ],
+  [
+    "a decorator on the hook",
+    `abstract class T extends BaseTool { ${DECLARE} ${HOOK} }`,
+    ["null not-a-tool"],
+  ],
+  ["a call on an instance", `class T extends BaseTool {} ${CALL}(new T());`, ["null not-a-tool"]],
+  [
+    "a hook from another decorator",
+    `const Hint = (B) => class extends B { ${HOOK} }; ${DECLARE} @Hint class T extends BaseTool {}`,
+    ["T unresolved"],
+  ],
   ["a class that is no tool", `${DECLARE} class T extends Map { ${HOOK} }`, ["T not-a-tool"]],
   [
     "an override under a declared parent",
@@ -181,6 +197,14 @@ describe("a mixin", () => {
     [`const Base = Hinted(BaseTool); ${DECLARE} class T extends Base {}`, []],
     ["class T extends Placed(Hinted(Hinted(BaseTool))) {}", []],
     ["class T extends Hinted(Object) {}", []],
+    [
+      "class T extends [Hinted].reduce((B, mixin) => mixin(B), BaseTool) {}",
+      ["T missing-declaration"],
+    ],
+    [
+      `import { Mixin } from "ts-mixer"; ${DECLARE} class T extends Mixin(class {}, BaseTool) { ${HOOK} }`,
+      [],
+    ],
     ["class T extends Hinted(BaseTool) {}", ["T missing-declaration"]],
     ["const T = Hinted(BaseTool); new T();", ["T missing-declaration"]],
     ["const T = Placed(BaseTool);", ["T missing-hook"]],

@@ -43,6 +43,22 @@ test.each<[string, string, string, Files?]>([
     `const at = (...all) => pick(...all), pick = (desk) => ({ chat: null, desk });`,
     `at("NAME")`,
   ],
+  ["a rest element", `const { name, ...at } = { name: "t", chat: null, desk: "NAME" };`, "at"],
+  [
+    "a comparison",
+    `const at = (key) => (key === "chat" ? null : "NAME");`,
+    `{ chat: at("chat"), desk: at("desk") }`,
+  ],
+  [
+    "an if",
+    `function at(key) { if (key !== "desk") return null; return "NAME"; }`,
+    `{ chat: at("chat"), desk: at("desk") }`,
+  ],
+  [
+    "a switch",
+    `function at(key) { switch (key) { case "chat": break; default: return "NAME"; } return null; }`,
+    `{ chat: at("chat"), desk: at("desk") }`,
+  ],
   ["a fallback", `const options = {};`, `{ chat: null, desk: options.desk ?? "NAME" }`],
   ["a let that is assigned once", `let desk; desk = "NAME";`, "{ chat: null, desk }"],
   [
@@ -90,6 +106,11 @@ test.each([
     ["invalid-desk-position"],
   ],
   [`{ chat: null, desk: process.env.X ? "system_prompt" : "instruction_prompt" }`, []],
+  [`{ chat: "system_msg_prompt", desk: null, ...(on ? { desk: "system_prompt" } : {}) }`, []],
+  [
+    `{ chat: "system_msg_prompt", desk: null, ...(on && { desk: "prefix_prompt" }) }`,
+    ["invalid-desk-position"],
+  ],
   ["{ chat: null, desk: process.env.DESK }", ["unresolved"]],
   [`{ chat: null, desk: "system_prompt", ...load() }`, ["unresolved"]],
   [`{ chat: pick(), desk: "prefix_prompt" }`, ["unresolved", "invalid-desk-position"]],

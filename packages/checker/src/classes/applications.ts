@@ -1,7 +1,15 @@
 import { ts } from "ts-morph";
-import { call, runCallsOnClasses } from "../meaning/calls.js";
+import { call, construct, runCallsOnClasses } from "../meaning/calls.js";
 import type { Application, Evaluator } from "../meaning/evaluator.js";
-import { callChain, type ClassValue, optionsOf, originOf, settle } from "../meaning/values.js";
+import {
+  callChain,
+  type ClassValue,
+  isDeclarer,
+  optionsOf,
+  originOf,
+  settle,
+  type Value,
+} from "../meaning/values.js";
 import { memo } from "../memo.js";
 import { contains, isFunction, quote } from "../syntax/nodes.js";
 import { type Source, sourceOf } from "../syntax/source.js";
@@ -15,6 +23,21 @@ export class Applications {
   /** Discovers the plain calls of a file. */
   scan(source: Source): void {
     memo(this.#scanned, source, () => runCallsOnClasses(this.evaluator, source.ast, undefined));
+  }
+
+  /** Discovers the decorators that are on a member of a class, where ours has no place. */
+  scanMembers({ classes, namesUs }: Source): void {
+    const { evaluator } = this;
+    for (const node of namesUs ? classes : []) {
+      const instance = (): Value => construct(evaluator.evaluate(node, undefined));
+      for (const member of node.members) {
+        for (const decorator of (ts.canHaveDecorators(member) && ts.getDecorators(member)) || []) {
+          const callee = evaluator.evaluate(decorator.expression, undefined);
+          if (isDeclarer(callee))
+            call(evaluator, callee, [instance], { node: decorator, frame: undefined });
+        }
+      }
+    }
   }
 
   /** Those on a class itself, in the order they run: from its own file, and from any scanned one. */

@@ -15,6 +15,8 @@ export interface ClassModel extends ToolMembers {
   readonly lineage: Lineage;
   /** `"maybe"` when its base cannot be followed, but it has our decorator or a hook. */
   readonly isTool: "yes" | "maybe" | "no";
+  /** Whether it may be somebody else's: it has a hook, but neither our base nor our decorator was seen. */
+  readonly mayBeForeign: boolean;
   readonly own: readonly Application[];
   /** The nearest ancestor's declaration; `"hidden"` if one may be there that no source shows. */
   readonly inherited: Application | "hidden" | undefined;
@@ -25,7 +27,11 @@ export function modelOf(
   applications: Applications,
   value: ClassValue,
 ): ClassModel {
-  const lineage = lineageOf(evaluator, value);
+  const seen = lineageOf(evaluator, value);
+  // Our decorator outweighs a guess that the class is somebody else's.
+  const isGuess =
+    seen.root === "foreign" && seen.gap !== undefined && applications.on(value).length > 0;
+  const lineage: Lineage = isGuess ? { ...seen, root: "unknown" } : seen;
   const { classes, root } = lineage;
   const members = toolMembersOf(evaluator, root === "foreign" ? [] : classes);
   const declared = (): boolean => classes.some((link) => applications.on(link).length > 0);
@@ -69,6 +75,7 @@ export function modelOf(
     className: classNameOf(value),
     lineage,
     isTool,
+    mayBeForeign: root === "unknown" && own.length === 0 && inherited === undefined,
     own,
     inherited: inherited ?? (isHidden ? "hidden" : undefined),
   };

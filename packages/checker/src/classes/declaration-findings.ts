@@ -45,6 +45,7 @@ export class DeclarationJudge {
 
   findings(): Finding[] {
     if (this.model.isTool === "no" && this.#local.length === 0) return [];
+    if (this.model.mayBeForeign) return this.#unresolvedBase();
     const judged = (this.#local.length > 0 ? this.#local : [undefined]).flatMap((application) =>
       this.#judge(application),
     );
@@ -98,7 +99,9 @@ export class DeclarationJudge {
       case "missing-hook": {
         // The hook may be in an ancestor that we cannot see.
         const { classes, root } = model.lineage;
-        const gap = model.lineage.gap ?? classes.map(hiddenMethodsCause).find(Boolean);
+        const gap =
+          model.lineage.gap ??
+          classes.map((link) => hiddenMethodsCause(this.evaluator, link)).find(Boolean);
         if (model.isTool === "maybe" || root === "framework") return [];
         return [
           gap

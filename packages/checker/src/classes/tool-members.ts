@@ -47,10 +47,12 @@ function kindOf(evaluator: Evaluator, { node, frame, placement }: Member): Class
 }
 
 /** Why a class may have methods that its source does not show: some mixins copy them in. */
-export function hiddenMethodsCause({ node }: ClassValue): string | undefined {
+export function hiddenMethodsCause(evaluator: Evaluator, value: ClassValue): string | undefined {
+  const { node } = value;
   const name = node.name?.text;
   if (name === undefined) return undefined;
   const isMerged = lookUp(name, node).some(ts.isInterfaceDeclaration);
-  const isPatched = sourceOf(node).text.includes(`${name}.prototype`);
+  const isPatched =
+    evaluator.patched.has(value) || sourceOf(node).text.includes(`${name}.prototype`);
   return isMerged || isPatched ? `${name} may be given methods at run time` : undefined;
 }

@@ -1,8 +1,11 @@
+import { hasPlainAncestry } from "./plain-ancestry.js";
+import type { ModuleResolver } from "./module-resolver.js";
+
 /** The key `desk` gives away a declaration that is handed to a factory or a wrapper. */
 const OUR_NAMES = /inject-prompt|InjectPrompt|formatPrompt|BaseTool|\bdesk["']?\s*[:,}]/;
 
 /** `class A extends B`, unless B is a built-in error. Comments and type parameters may intervene. */
-const SUBCLASS = /\bclass\b\s*(?:[^\s<{/]+\s*)?(?:[</]|extends\b(?!\s+Error\s*\{))/;
+const SUBCLASS = /\bclass\b\s*(?:[^\s<{/]+\s*)?(?:[</]|extends\b(?!\s+Error\s*\{))/g;
 
 /** A decorator in front of a class, as opposed to a JSDoc tag or a scoped package's name. */
 const DECORATOR = /(?:^|[;}=(]|\b(?:export|default|return))[ \t]*@[\p{L}_$(]/mu;
@@ -13,7 +16,11 @@ const CALL_ON_CLASS = /\(\s*(?:\w+\.)?(?!Boolean|Number|String|[A-Z_\d]{2,}\b)[A
 export const namesUs = (text: string): boolean => OUR_NAMES.test(text);
 
 /** Whether a file is worth parsing. Most files of most projects are not. */
-export function mayHoldTool(text: string): boolean {
+export function mayHoldTool(path: string, text: string, resolver: ModuleResolver): boolean {
   if (namesUs(text) || CALL_ON_CLASS.test(text)) return true;
-  return /\bclass\b/.test(text) && (SUBCLASS.test(text) || DECORATOR.test(text));
+  if (!text.includes("class")) return false;
+  if (text.includes("@") && DECORATOR.test(text)) return true;
+  return [...text.matchAll(SUBCLASS)].some(
+    ({ index }) => !hasPlainAncestry({ path, text }, index, resolver),
+  );
 }

@@ -15,6 +15,8 @@ const LENIENT: ts.CompilerOptions = {
 const IMPORT_THEN_REQUIRE = [ts.ModuleKind.ESNext, ts.ModuleKind.CommonJS] as const;
 const OUTPUT_ENDING = /(?:\.d\.([cm]?)ts|\.([cm]?)js)$/;
 
+const BUNDLER_OUTPUT = /^(.*)[\\/](?:dist|build)[\\/](?:(?:esm|cjs|types)[\\/])?(.+)$/;
+
 export type Resolution =
   | { readonly path: string }
   /** `local` if the specifier names the project's own code, and not a package. */
@@ -86,6 +88,7 @@ export class ModuleResolver {
     const candidates = this.layout
       .tsconfigsBuilding(output)
       .flatMap((config) => inputsFor(output, config));
+    candidates.push(...bundlerInputsFor(output));
     if (isDeclarationFile(output)) candidates.push(output.replace(OUTPUT_ENDING, ".$1js"));
     return candidates.find(ts.sys.fileExists);
   }
@@ -101,6 +104,15 @@ function inputsFor(output: string, { path, options }: Tsconfig): string[] {
     );
     return roots.flatMap((root) => names.map((name) => join(root, name)));
   });
+}
+
+/** A bundler's folders are in no tsconfig, but are nearly always these. */
+function bundlerInputsFor(output: string): string[] {
+  const [, root, inside] = BUNDLER_OUTPUT.exec(output) ?? [];
+  if (!root || !inside || !ts.sys.fileExists(join(root, "package.json"))) return [];
+  return [".ts", ".tsx", ".$1$2ts"].map((ending) =>
+    join(root, "src", inside.replace(OUTPUT_ENDING, ending)),
+  );
 }
 
 function isMapped(specifier: string, { options }: Tsconfig): boolean {

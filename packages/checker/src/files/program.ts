@@ -3,8 +3,10 @@ import { memo } from "../memo.js";
 import type { Source } from "../syntax/source.js";
 import type { Layout } from "./layout.js";
 import type { ModuleResolver } from "./module-resolver.js";
-import { readText, type Unreadable } from "./read-text.js";
+import { asCompilerOutput, readText, type Unreadable } from "./read-text.js";
 import type { SourceCache } from "./source-cache.js";
+
+const OUR_ENTRY = /[\\/]packages[\\/]core[\\/]src[\\/]index\.[.\w]+$/;
 
 export interface Disk {
   readonly layout: Layout;
@@ -29,8 +31,17 @@ export class Program {
       // One file under two names must be one module, or its classes would be two.
       memo(this.#sources, realPath(path), () => {
         const text = readText(path);
-        return typeof text === "string" ? this.cache.parse(path, text) : text;
+        return typeof text === "string"
+          ? (asCompilerOutput(path, text) ?? this.cache.parse(path, text))
+          : text;
       }),
+    );
+  }
+
+  /** Whether a file is our package's entry, which an npm alias or an import map may have renamed. */
+  isOurEntry(file: string): boolean {
+    return (
+      OUR_ENTRY.test(file) && this.disk.layout.packageMentions(file, '"name": "inject-prompt"')
     );
   }
 

@@ -1,4 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { isJavaScript } from "./extensions.js";
 
 /** Above the largest sources in common use: the TypeScript compiler's bundle has 9 MB. */
 export const MAX_FILE_BYTES = 10 * 1024 * 1024;
@@ -6,6 +7,8 @@ export const MAX_FILE_BYTES = 10 * 1024 * 1024;
 const BINARY_SAMPLE = 2048;
 // eslint-disable-next-line no-control-regex -- these characters are what marks a file as binary
 const CONTROL_CHARACTERS = /[\0-\x08\x0e-\x1a\x1c-\x1f]/g;
+/** Those of tsc, esbuild, swc and Babel. */
+const DECORATOR_HELPER = /\b(?:__esDecorate|__decoratorStart|_apply_decs_\w+|_applyDecs\w*)\b/;
 const TOO_LARGE = `it is larger than the limit of ${MAX_FILE_BYTES / 1024 / 1024} MiB`;
 const READ_ERRORS: Readonly<Record<string, string>> = {
   ENOENT: "it does not exist",
@@ -44,6 +47,15 @@ export function acceptText(text: string): string | Unreadable {
   const controls = sample.match(CONTROL_CHARACTERS)?.length ?? 0;
   if (controls > sample.length / 50) return { problem: "it is binary, not source text" };
   return text.startsWith("\uFEFF") ? text.slice(1) : text;
+}
+
+/** Standard decorators compile to code in which a class and its decorator can no longer be matched. */
+export function asCompilerOutput(path: string, text: string): Unreadable | undefined {
+  const isOutput =
+    isJavaScript(path) && text.includes("InjectPrompt") && DECORATOR_HELPER.test(text);
+  return isOutput
+    ? { problem: "it is a compiler's output, and only its source shows its declarations" }
+    : undefined;
 }
 
 function decode(bytes: Buffer): string {

@@ -1,18 +1,11 @@
 import { ts } from "ts-morph";
-import {
-  isAccess,
-  isClassName,
-  lastName,
-  quote,
-  returnedExpressions,
-  unwrap,
-} from "../syntax/nodes.js";
+import { isAccess, isClassName, lastName, quote, unwrap } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
 import { sourceOf } from "../syntax/source.js";
-import { isDecorateHelper } from "./declarations.js";
+import { returnedValue } from "./branches.js";
+import { spelledResult, standardResult } from "./built-ins.js";
 import type { Evaluator } from "./evaluator.js";
-import { importModule, requireModule } from "./modules.js";
-import { elementsOf, ownProperty } from "./properties.js";
+import { elementsOf } from "./properties.js";
 import {
   callChain,
   type Code,
@@ -22,6 +15,8 @@ import {
   type Frame,
   frameAround,
   type FunctionValue,
+  isClass,
+  isDeclarer,
   isOurs,
   type Lazy,
   oneOf,
@@ -32,16 +27,19 @@ import {
   type Value,
 } from "./values.js";
 
-/** Calls whose result stands for their first argument. */
-const PASS_THROUGH = new Set(["Object.freeze", "Object.seal", "structuredClone", "promisify"]);
-const INTEROP_HELPER = /^_+(?:import(?:Star|Default)|toESM|interop)/;
-
 export function argumentsOf(
   evaluator: Evaluator,
   node: ts.CallExpression | ts.NewExpression,
   frame: Frame | undefined,
 ): Lazy[] {
-  return [...(node.arguments ?? [])].map((argument) => () => evaluator.evaluate(argument, frame));
+  return [...(node.arguments ?? [])].flatMap((argument) => {
+    const spread =
+      ts.isSpreadElement(argument) &&
+      elementsOf(evaluator, evaluator.evaluate(argument.expression, frame));
+    return spread
+      ? spread.map((element) => () => element)
+      : () => evaluator.evaluate(argument, frame);
+  });
 }
 
 export function callValue(
@@ -52,36 +50,9 @@ export function callValue(
   const args = argumentsOf(evaluator, node, frame);
   const site = { node, frame };
   return (
-    builtInResult(evaluator, site, args) ??
+    spelledResult(evaluator, site, args) ??
     call(evaluator, evaluator.evaluate(node.expression, frame), args, site)
   );
-}
-
-/** The calls that are recognized by their spelling. */
-function builtInResult(
-  evaluator: Evaluator,
-  site: Code<ts.CallExpression>,
-  args: readonly Lazy[],
-): Value | undefined {
-  const { node, frame } = site;
-  const [first, second] = args;
-  const callee = unwrap(node.expression);
-  const name = lastName(callee) ?? "";
-  if (!first) return undefined;
-  if (callee.kind === ts.SyntaxKind.ImportKeyword) return importModule(evaluator, first(), node);
-  if (INTEROP_HELPER.test(name)) return first();
-  if (second && isDecorateHelper(node)) {
-    for (const decorator of elementsOf(evaluator, first())?.reverse() ?? [])
-      call(evaluator, decorator, [second], site);
-    return second();
-  }
-  if (!isAccess(callee)) return undefined;
-  if (name === "bind") return evaluator.evaluate(callee.expression, frame);
-  if (name !== "forEach" && name !== "map") return undefined;
-  const elements = elementsOf(evaluator, evaluator.evaluate(callee.expression, frame));
-  for (const element of elements?.filter(isClass) ?? [])
-    call(evaluator, first(), [() => element], site);
-  return undefined;
 }
 
 /** The result of a call. If it puts our decorator on a class, the evaluator records that. */
@@ -91,6 +62,8 @@ export function call(
   args: readonly Lazy[],
   site: Code,
 ): Value {
+  const wrapped = wrappedDeclarer(callee, args);
+  if (wrapped) return call(evaluator, wrapped, args, site);
   switch (callee.kind) {
     case "declarer":
       return apply(evaluator, callee, args[0]?.() ?? constant(undefined), site);
@@ -113,6 +86,13 @@ export function call(
   }
 }
 
+/** What an unseen function makes of our decorator, as in `applyDecorators(…)`, is taken to apply it. */
+function wrappedDeclarer(callee: Value, [target]: readonly Lazy[]): Value | undefined {
+  if (!("madeFrom" in callee) || !callee.madeFrom?.length || !target || !isClass(target()))
+    return undefined;
+  return callee.madeFrom.map((part) => part()).find(isDeclarer);
+}
+
 function apply(evaluator: Evaluator, declarer: Declarer, argument: Value, site: Code): Value {
   for (const target of optionsOf(settle(argument))) {
     evaluator.applications.push({ node: site.node, frame: site.frame, declarer, target });
@@ -132,28 +112,14 @@ function callExternal(
     // Used bare, it receives the class where the declaration should be.
     return first && isClass(first()) ? apply(evaluator, declarer, first(), site) : declarer;
   }
-  const name = callee.path.join(".");
-  if (first && PASS_THROUGH.has(name)) return first();
-  if (first && (name === "require" || name === `createRequire.${RESULT}`))
-    return requireModule(evaluator, first(), site.node);
-  if (first && name === "Object.assign") return assigned(evaluator, first, args);
-
-  const result = { ...callee, path: [...callee.path, RESULT] };
+  const standard = standardResult(evaluator, callee, args, site);
+  if (standard) return standard;
+  const result = { ...callee, path: [...callee.path, RESULT], madeFrom: args };
   if (!callee.open) return result;
   let inside: Value | undefined;
   const open = (): Value => (inside ??= call(evaluator, settle(callee), args, site));
   // A package may pass our decorator on, under any name.
   return callee.file && evaluator.program.usesUs(callee.file) ? open() : { ...result, open };
-}
-
-function assigned(evaluator: Evaluator, target: Lazy, parts: readonly Lazy[]): Value {
-  if (target().kind !== "literal") return target();
-  return {
-    kind: "namespace",
-    member: (name) =>
-      parts.map((part) => ownProperty(evaluator, part(), name)).findLast(Boolean) ??
-      constant(undefined),
-  };
 }
 
 function callFunction(
@@ -171,10 +137,18 @@ function callFunction(
     return unknown(`${quote(site.node)} is recursive`, { madeFrom: args });
 
   const frame = { callee, args, site };
-  if (args.some((argument) => isClass(argument()))) runCallsOnClasses(evaluator, node, frame);
-  return oneOf(
-    returnedExpressions(node).map((expression) => evaluator.evaluate(expression, frame)),
-  );
+  const given = args.map((argument) => argument());
+  if (given.some((value) => isClass(value) || isDeclarer(value)))
+    runCallsOnClasses(evaluator, node, frame);
+  if (given.some(isClass) && mayAddMethods(node, site))
+    for (const value of given) evaluator.patched.add(value);
+  return returnedValue(evaluator, node.body, frame);
+}
+
+/** A mixin's result is followed, but what a decorator returns is not, nor what a function copies in. */
+function mayAddMethods(callee: ts.Node, site: Code): boolean {
+  const code = callee.getText();
+  return /\bprototype\b/.test(code) || (ts.isDecorator(site.node) && code.includes("formatPrompt"));
 }
 
 export function construct(callee: Value): Value {
@@ -187,8 +161,6 @@ export function construct(callee: Value): Value {
     file: callee.file,
   };
 }
-
-const isClass = (value: Value): boolean => optionsOf(value).some(({ kind }) => kind === "class");
 
 /** Evaluates the calls within `scope` that may hand a class to our decorator, so that they are recorded. */
 export function runCallsOnClasses(

@@ -1,10 +1,10 @@
 import { ts } from "ts-morph";
-import { isFunction, lastName, quote, unwrap } from "../syntax/nodes.js";
+import { isAccess, isFunction, lastName, quote, unwrap } from "../syntax/nodes.js";
 import { declaredIn, lookUp } from "../syntax/scopes.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Evaluator } from "./evaluator.js";
 import { importedValue } from "./modules.js";
-import { elementsOf, keyOf, property } from "./properties.js";
+import { elementsOf, keyOf, ownProperty, property } from "./properties.js";
 import {
   constant,
   type Frame,
@@ -97,6 +97,8 @@ function initialValue(
   if (!type) return value ?? unknown(`${quote(node.name)} has no value here`);
   const typed = (): Value => evaluator.evaluate(type, frame);
   if (!value) return typed();
+  // A container's result says nothing, where its type names a class of the project.
+  if (value.kind === "external" && value.madeFrom && typed().kind === "instance") return typed();
   return value.kind === "unknown" ? { ...value, likely: typed } : value;
 }
 
@@ -114,7 +116,18 @@ function variableValue(
   const [first] = later;
   if (!first) return initialValue(evaluator, node, frame);
   const assigned = (): Value => evaluator.evaluate(first, frameAround(first, frame));
-  if (!node.initializer && later.length === 1) return assigned();
+  // `null` before or after the one real value, as around an optional `require`, leaves it known.
+  const isNull = (value: ts.Node): boolean => value.kind === ts.SyntaxKind.NullKeyword;
+  const values = [
+    ...(node.initializer ? [node.initializer] : []),
+    ...later.map(({ right }) => right),
+  ];
+  const isPlain = later.every(
+    ({ operatorToken }) => operatorToken.kind === ts.SyntaxKind.EqualsToken,
+  );
+  if (values.length === 1) return assigned();
+  if (isPlain && values.filter((value) => !isNull(value)).length === 1)
+    return oneOf(values.map((value) => evaluator.evaluate(value, frameAround(value, frame))));
   const likely = (): Value => oneOf([initialValue(evaluator, node, frame), assigned()]);
   return unknown(`${quote(node.name)} is assigned more than once`, { likely });
 }
@@ -145,6 +158,8 @@ function parameterValue(
   frame: Frame | undefined,
 ): Value {
   if (frame?.callee.node !== node.parent) {
+    const module = moduleGivenTo(node);
+    if (module) return evaluator.evaluate(module, frameAround(module, frame));
     const likely = (): Value => initialValue(evaluator, node, frame);
     return unknown(`${quote(node.name)} is a parameter`, { parameter: true, likely });
   }
@@ -158,6 +173,7 @@ function parameterValue(
     return {
       kind: "namespace",
       member: (key) => (/^\d+$/.test(key) ? argument(Number(key)) : undefined),
+      elements: () => frame.args.slice(index).map((element) => element()),
     };
   const value = argument(0);
   const { type } = node;
@@ -166,12 +182,38 @@ function parameterValue(
   return withDefault(evaluator, value, node, frame);
 }
 
+/** The module that a parameter must be: in `import(…).then(…)`, or by its type, `typeof import(…)`. */
+function moduleGivenTo({ type, parent: callback }: ts.ParameterDeclaration): ts.Node | undefined {
+  if (type && ts.isImportTypeNode(type) && type.isTypeOf) return type;
+  const then = callback.parent;
+  if (
+    !ts.isCallExpression(then) ||
+    then.arguments[0] !== (callback as ts.Node) ||
+    !isAccess(then.expression)
+  )
+    return undefined;
+  const promise = unwrap(then.expression.expression);
+  const isImport =
+    ts.isCallExpression(promise) && promise.expression.kind === ts.SyntaxKind.ImportKeyword;
+  return isImport && lastName(then.expression) === "then" ? promise : undefined;
+}
+
 function destructuredValue(
   evaluator: Evaluator,
   node: ts.BindingElement,
   frame: Frame | undefined,
 ): Value | undefined {
   const pattern = node.parent;
+  if (node.dotDotDotToken && ts.isObjectBindingPattern(pattern)) {
+    const taken = pattern.elements
+      .slice(0, -1)
+      .map(({ propertyName, name }) => keyOf(evaluator, propertyName ?? name, frame));
+    const whole = evaluator.evaluate(pattern.parent, frame);
+    return {
+      kind: "namespace",
+      member: (name) => (taken.includes(name) ? undefined : ownProperty(evaluator, whole, name)),
+    };
+  }
   const key = ts.isArrayBindingPattern(pattern)
     ? String(pattern.elements.indexOf(node))
     : keyOf(evaluator, node.propertyName ?? node.name, frame);

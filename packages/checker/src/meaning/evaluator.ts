@@ -23,6 +23,8 @@ export interface Application extends Code {
 export class Evaluator {
   /** Those met so far. Evaluating a call is what discovers one. */
   readonly applications: Application[] = [];
+  /** The classes that were handed to a function which may add methods to them. */
+  readonly patched = new Set<Value>();
   readonly #values = new Map<Frame | undefined, Map<ts.Node, Value | "pending">>();
   #depth = 0;
   #steps = 0;

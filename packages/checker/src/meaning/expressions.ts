@@ -1,8 +1,11 @@
 import { ts } from "ts-morph";
+import { isExportsObject } from "../syntax/exports.js";
 import { hasModifier, isAccess, isFunction, quote } from "../syntax/nodes.js";
+import { lookUp } from "../syntax/scopes.js";
 import { callValue, construct } from "./calls.js";
 import { nameValue } from "./declarations.js";
 import type { Evaluator } from "./evaluator.js";
+import { ownExports } from "./modules.js";
 import { keyOf, property } from "./properties.js";
 import {
   constant,
@@ -25,6 +28,8 @@ export function expressionValue(
   frame: Frame | undefined,
 ): Value | undefined {
   const evaluate = (child: ts.Node): Value => evaluator.evaluate(child, frame);
+  if (isExportsObject(node) && lookUp("exports", node).length === 0)
+    return ownExports(evaluator, node);
   if (ts.isIdentifier(node)) return nameValue(evaluator, node, frame);
   if (ts.isCallExpression(node)) return callValue(evaluator, node, frame);
   if (ts.isNewExpression(node)) return construct(evaluate(node.expression));
@@ -39,6 +44,10 @@ export function expressionValue(
   if (ts.isSpreadElement(node)) return property(evaluator, evaluate(node.expression), "0");
   if (ts.isAwaitExpression(node)) return evaluate(node.expression);
   if (ts.isBinaryExpression(node)) return binaryValue(node, evaluate);
+  if (ts.isPrefixUnaryExpression(node) && node.operator === SyntaxKind.ExclamationToken) {
+    const operand = evaluate(node.operand);
+    return operand.kind === "constant" ? constant(!operand.value) : undefined;
+  }
   if (ts.isConditionalExpression(node)) {
     const test = evaluate(node.condition);
     if (test.kind === "constant") return evaluate(test.value ? node.whenTrue : node.whenFalse);
@@ -72,6 +81,16 @@ function binaryValue(
     case SyntaxKind.CommaToken:
     case SyntaxKind.EqualsToken:
       return evaluate(right);
+    case SyntaxKind.EqualsEqualsEqualsToken:
+    case SyntaxKind.ExclamationEqualsEqualsToken: {
+      const first = evaluate(left);
+      const second = first.kind === "constant" ? evaluate(right) : first;
+      if (first.kind !== "constant" || second.kind !== "constant") return undefined;
+      return constant(
+        (first.value === second.value) ===
+          (operatorToken.kind === SyntaxKind.EqualsEqualsEqualsToken),
+      );
+    }
     case SyntaxKind.PlusToken: {
       const first = settle(evaluate(left));
       return first.kind === "constant" && typeof first.value === "string"

@@ -5,6 +5,7 @@ import type { Evaluator } from "./evaluator.js";
 import { type ClassValue, isOurs, settle, type Value } from "./values.js";
 
 const MAX_ANCESTORS = 500;
+const MAX_FORKS = 3;
 
 export interface Lineage {
   /** The class itself, then each ancestor whose source can be seen. */
@@ -20,7 +21,7 @@ export interface Lineage {
 
 type End = Omit<Lineage, "classes">;
 
-export function lineageOf(evaluator: Evaluator, start: ClassValue): Lineage {
+export function lineageOf(evaluator: Evaluator, start: ClassValue, forks = 0): Lineage {
   const classes = [start];
   let gap: string | undefined;
   for (const { node, frame } of classes) {
@@ -32,7 +33,12 @@ export function lineageOf(evaluator: Evaluator, start: ClassValue): Lineage {
 
     const written = evaluator.evaluate(expression, frame);
     const base = settle(written);
-    const visible = classBehind(base);
+    const candidates = classesBehind(base);
+    // Of `Mixin(Logger, BaseTool)`, the part that matters is the one that is a tool.
+    const leadsToUs = (candidate: Value): boolean =>
+      candidate.kind !== "class" ||
+      (forks < MAX_FORKS && lineageOf(evaluator, candidate, forks + 1).root === "ours");
+    const visible = (candidates.length > 1 && candidates.find(leadsToUs)) || candidates[0];
     if (visible !== base) gap ??= causeOf(base, expression);
     if (visible && isOurs(visible, "BaseTool")) return { classes, root: "ours", gap };
     if (visible?.kind !== "class") return { classes, ...endAt(evaluator, written, expression) };
@@ -42,28 +48,26 @@ export function lineageOf(evaluator: Evaluator, start: ClassValue): Lineage {
   return { classes, root: "unknown", gap: "its ancestors form a circle" };
 }
 
-/** The class that a value is, or that an unseen mixin was given. */
-function classBehind(value: Value, depth = 0): Value | undefined {
-  if (value.kind === "class" || isOurs(value, "BaseTool")) return value;
-  if (depth > 32) return undefined;
-  if (value.kind === "choice")
-    return value.options.map((option) => classBehind(settle(option), depth + 1)).find(Boolean);
-  for (const part of (value.kind === "unknown" && value.madeFrom) || []) {
-    const found = classBehind(settle(part()), depth + 1);
-    if (found) return found;
-  }
-  return undefined;
+/** The class that a value is, or those that it may be, or that an unseen mixin was given. */
+function classesBehind(value: Value, depth = 0): Value[] {
+  if (value.kind === "class" || isOurs(value, "BaseTool")) return [value];
+  if (depth > 8) return [];
+  const parts =
+    value.kind === "choice"
+      ? value.options
+      : ((value.kind === "unknown" && value.madeFrom) || []).map((part) => part());
+  return parts.flatMap((part) => classesBehind(settle(part), depth + 1));
 }
 
 function endAt(evaluator: Evaluator, written: Value, expression: ts.Expression): End {
   const base = settle(written);
   if (base.kind === "unknown" && base.parameter) return { root: "parameter" };
   if (written.kind === "external") {
-    // Of a package that is not installed we know one thing: its BaseTool is not ours.
-    const isForeign = written.file
-      ? !evaluator.program.usesUs(written.file)
-      : !written.open || written.path.join() === "BaseTool";
-    if (isForeign) return { root: "foreign" };
+    if (written.file ? !evaluator.program.usesUs(written.file) : !written.open)
+      return { root: "foreign" };
+    // A BaseTool from a package that is not installed is most likely another framework's.
+    if (!written.file && written.path.join() === "BaseTool")
+      return { root: "foreign", gap: causeOf(base, expression) };
   }
   if (base.kind !== "unknown" && base.kind !== "choice") return { root: "foreign" };
   return { root: "unknown", gap: causeOf(base, expression) };

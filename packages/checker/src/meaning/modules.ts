@@ -6,7 +6,20 @@ import { declaredIn } from "../syntax/scopes.js";
 import { type Source, sourceOf } from "../syntax/source.js";
 import type { Evaluator } from "./evaluator.js";
 import { ownProperty, property } from "./properties.js";
-import { type Frame, type Namespace, OUR_MODULE, settle, unknown, type Value } from "./values.js";
+import {
+  type ClassValue,
+  type Frame,
+  type FunctionValue,
+  type Namespace,
+  OUR_MODULE,
+  settle,
+  unknown,
+  type Value,
+} from "./values.js";
+
+/** Deno and Bun also take `npm:` and a version. */
+const OUR_SPECIFIER = new RegExp(`^(?:npm:)?${OUR_MODULE}(?:@[^/]+)?$`);
+const OUR_EXPORTS: Value = { kind: "external", module: OUR_MODULE, path: [] };
 
 /** The value of a name in an import or export clause, or `undefined` for any other node. */
 export function importedValue(
@@ -47,6 +60,23 @@ export function requireModule(evaluator: Evaluator, specifier: Value, site: ts.N
   });
 }
 
+/** What `exports` and `module.exports` are within the module itself. */
+export const ownExports = (evaluator: Evaluator, site: ts.Node): Value =>
+  new Module(evaluator, sourceOf(site));
+
+/** `B`, for the class or function `A` in `module.exports = A; module.exports.B = B`. */
+export function exportedBeside(
+  evaluator: Evaluator,
+  owner: ClassValue | FunctionValue,
+  name: string,
+): Value | undefined {
+  const { named, whole } = exportsOf(sourceOf(owner.node));
+  const node = whole && named.get(name);
+  return node && evaluator.evaluate(whole, undefined) === owner
+    ? evaluator.evaluate(node, undefined)
+    : undefined;
+}
+
 function load(
   evaluator: Evaluator,
   name: Value,
@@ -55,7 +85,8 @@ function load(
 ): Value {
   if (name.kind !== "constant") return unknown("its module is chosen at run time");
   const module = String(name.value);
-  if (module === OUR_MODULE || isBuiltin(module)) return { kind: "external", module, path: [] };
+  if (OUR_SPECIFIER.test(module)) return OUR_EXPORTS;
+  if (isBuiltin(module)) return { kind: "external", module, path: [] };
 
   const { program } = evaluator;
   const failure = (problem: string): Value =>
@@ -65,6 +96,7 @@ function load(
     const open = (): Value => failure(resolution.problem);
     return resolution.local ? open() : { kind: "external", module, path: [], open };
   }
+  if (!module.startsWith(".") && program.isOurEntry(resolution.path)) return OUR_EXPORTS;
   const open = (): Value => {
     const source = program.open(resolution.path);
     return "problem" in source ? failure(source.problem) : view(source);
@@ -81,18 +113,20 @@ class Module implements Namespace {
     private readonly source: Source,
   ) {}
 
-  member(name: string): Value {
+  member(name: string): Value | undefined {
     const found = this.#find(name, new Set());
     if (found) return found;
-    const { ast, path, syntaxErrors } = this.source;
+    const { ast } = this.source;
     const { whole } = exportsOf(this.source);
     if (name === "default" && whole) return this.evaluator.evaluate(whole, undefined);
-    if (name === "default" && !ts.isExternalModule(ast)) return this;
-    return unknown(
-      syntaxErrors.length > 0
-        ? `${path} has a syntax error`
-        : `${path} does not export ${JSON.stringify(name)}`,
-    );
+    return name === "default" && !ts.isExternalModule(ast) ? this : undefined;
+  }
+
+  lack(name: string): string {
+    const { path, syntaxErrors } = this.source;
+    return syntaxErrors.length > 0
+      ? `${path} has a syntax error`
+      : `${path} does not export ${JSON.stringify(name)}`;
   }
 
   #find(name: string, visited: Set<Source>): Value | undefined {
@@ -133,8 +167,12 @@ function likeliestFirst(stars: readonly ts.Node[], name: string): ts.Node[] {
   return [...stars.filter(isLikely), ...stars.filter((star) => !isLikely(star))];
 }
 
-/** What `export *` takes from something that is not a module of the project. */
-function starredExport(evaluator: Evaluator, module: Value, name: string): Value | undefined {
+/** What `export *` or a spread takes from something that is not a module of the project. */
+export function starredExport(
+  evaluator: Evaluator,
+  module: Value,
+  name: string,
+): Value | undefined {
   const value = ownProperty(evaluator, module, name);
   if (module.kind !== "external" || value?.kind !== "external") return value;
   if (module.module === OUR_MODULE)

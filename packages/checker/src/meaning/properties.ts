@@ -1,19 +1,22 @@
 import { ts } from "ts-morph";
-import { accessedName, isAccess, quote } from "../syntax/nodes.js";
+import { accessedName, isAccess, quote, unwrap } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
 import { sourceOf } from "../syntax/source.js";
 import { call } from "./calls.js";
 import { namespaceOf } from "./declarations.js";
 import type { Evaluator } from "./evaluator.js";
 import { inheritedMember } from "./members.js";
+import { exportedBeside, starredExport } from "./modules.js";
 import {
   type ClassValue,
   constant,
   type External,
   type Frame,
   frameAround,
+  isNullish,
   type Literal,
   oneOf,
+  optionsOf,
   settle,
   unknown,
   type Value,
@@ -40,6 +43,7 @@ export function property(evaluator: Evaluator, owner: Value, name: string): Valu
   if (value?.kind === "function" && ts.isGetAccessor(value.node))
     return call(evaluator, value, [], value);
   if (value) return value;
+  if (owner.kind === "namespace" && owner.lack) return unknown(owner.lack(name));
   const isComplete = owner.kind === "literal" && ts.isObjectLiteralExpression(owner.node);
   return isComplete
     ? constant(undefined)
@@ -58,12 +62,19 @@ export function ownProperty(evaluator: Evaluator, owner: Value, name: string): V
     case "class":
       return (
         bound(inheritedMember(evaluator, owner, name, "static"), owner) ??
-        mergedMember(evaluator, owner, name)
+        mergedMember(evaluator, owner, name) ??
+        exportedBeside(evaluator, owner, name)
       );
+    case "function":
+      return exportedBeside(evaluator, owner, name);
     case "external":
       return externalProperty(evaluator, owner, name);
     case "choice":
-      return oneOf(owner.options.map((option) => property(evaluator, option, name)));
+      return oneOf(
+        owner.options
+          .filter((option) => !isNullish(option))
+          .map((option) => property(evaluator, option, name)),
+      );
     case "unknown": {
       const { cause, parameter, likely } = owner;
       return unknown(cause, {
@@ -93,29 +104,47 @@ function externalProperty(evaluator: Evaluator, owner: External, name: string): 
   const { open } = owner;
   // Interop makes a package and its default export hard to tell apart, and nothing here needs to.
   const path = name === "default" && owner.path.length === 0 ? [] : [...owner.path, name];
-  return { ...owner, path, open: open && (() => property(evaluator, open(), name)) };
+  return {
+    ...owner,
+    path,
+    madeFrom: undefined,
+    open: open && (() => property(evaluator, open(), name)),
+  };
 }
 
 function literalProperty(evaluator: Evaluator, owner: Literal, name: string): Value | undefined {
   const { node, frame } = owner;
   if (ts.isArrayLiteralExpression(node))
     return /^\d+$/.test(name) ? elementsOf(evaluator, owner)?.[Number(name)] : undefined;
-  const write = sourceOf(node).assignments.find(
+  const [write, ...more] = sourceOf(node).assignments.filter(
     ({ left }) =>
       isAccess(left) &&
       accessedName(left) === name &&
       evaluator.evaluate(left.expression, frameAround(left, frame)) === owner,
   );
-  if (write)
-    return unknown(`${quote(write.left)} is assigned later`, {
-      likely: () => evaluator.evaluate(write.right, frameAround(write, frame)),
-    });
+  const written = writtenProperty(evaluator, node.properties, frame, name);
+  if (!write) return written;
+  const likely = (): Value => evaluator.evaluate(write.right, frameAround(write, frame));
+  // `const kit = {}; kit.Base = …` builds an object in steps.
+  const isStep = !written && more.length === 0 && ts.isSourceFile(write.parent.parent);
+  return isStep ? likely() : unknown(`${quote(write.left)} is assigned later`, { likely });
+}
 
-  for (const member of [...node.properties].reverse()) {
+/** The value that the last of an object literal's members to have a key gives it. */
+function writtenProperty(
+  evaluator: Evaluator,
+  members: readonly ts.ObjectLiteralElementLike[],
+  frame: Frame | undefined,
+  name: string,
+): Value | undefined {
+  for (const [index, member] of [...members.entries()].reverse()) {
     if (ts.isSpreadAssignment(member)) {
-      const spread = ownProperty(evaluator, evaluator.evaluate(member.expression, frame), name);
-      if (spread) return spread;
-      continue;
+      const values = spreadProperties(evaluator, member, frame, name);
+      if (!values.some(Boolean)) continue;
+      const earlier =
+        values.includes(undefined) &&
+        writtenProperty(evaluator, members.slice(0, index), frame, name);
+      return oneOf(values.map((value) => value ?? (earlier || constant(undefined))));
     }
     const key = keyOf(evaluator, member.name, frame);
     if (key === undefined) return unknown(`the key ${quote(member.name)} is computed at run time`);
@@ -126,8 +155,31 @@ function literalProperty(evaluator: Evaluator, owner: Literal, name: string): Va
   return undefined;
 }
 
-/** The elements of an array literal, if the value is one. */
+/** The property in each object that a spread may copy. `...(test && object)` may copy none. */
+function spreadProperties(
+  evaluator: Evaluator,
+  { expression }: ts.SpreadAssignment,
+  frame: Frame | undefined,
+  name: string,
+): (Value | undefined)[] {
+  const node = unwrap(expression);
+  const isGuarded =
+    ts.isBinaryExpression(node) &&
+    node.operatorToken.kind === ts.SyntaxKind.AmpersandAmpersandToken;
+  const test = isGuarded ? evaluator.evaluate(node.left, frame) : constant(true);
+  if (test.kind === "constant" && !test.value) return [];
+  const values = optionsOf(evaluator.evaluate(isGuarded ? node.right : node, frame)).map(
+    (object) =>
+      object.kind === "external" && object.module !== null && object.path.length === 0
+        ? starredExport(evaluator, object, name)
+        : ownProperty(evaluator, object, name),
+  );
+  return test.kind === "constant" ? values : [...values, undefined];
+}
+
+/** The elements of an array literal or a rest parameter, if the value is one. */
 export function elementsOf(evaluator: Evaluator, array: Value): Value[] | undefined {
+  if (array.kind === "namespace") return array.elements?.();
   if (array.kind !== "literal" || !ts.isArrayLiteralExpression(array.node)) return undefined;
   const { elements } = array.node;
   return elements.some(ts.isSpreadElement)

@@ -71,6 +71,10 @@ export interface Declarer extends Code {
 export interface Namespace {
   readonly kind: "namespace";
   member(name: string): Value | undefined;
+  /** Why it has no such member, as a clause. */
+  lack?(name: string): string;
+  /** Its items, if it is a list. */
+  elements?(): Value[];
 }
 
 /** A global, or something that comes from a package: it is known by the way that leads to it. */
@@ -83,6 +87,8 @@ export interface External {
   readonly file?: string;
   /** Looks inside the package. */
   readonly open?: Lazy;
+  /** The arguments of the call that gave it. */
+  readonly madeFrom?: readonly Lazy[];
 }
 
 export interface Choice {
@@ -127,6 +133,12 @@ export function oneOf(values: readonly Value[]): Value {
 
 export const isNullish = (value: Value): boolean =>
   value.kind === "constant" && (value.value ?? null) === null;
+
+export const isClass = (value: Value): boolean =>
+  optionsOf(value).some(({ kind }) => kind === "class");
+
+export const isDeclarer = (value: Value): boolean =>
+  optionsOf(value).some(({ kind }) => kind === "declarer");
 
 export function isOurs(value: Value, name: "BaseTool" | "InjectPrompt"): boolean {
   return value.kind === "external" && value.module === OUR_MODULE && value.path.join() === name;

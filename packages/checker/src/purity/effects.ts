@@ -20,7 +20,7 @@ const FUNCTIONS: readonly (readonly [module: RegExp, name: RegExp, effect: Effec
   [/^crypto$/, /^(?:webcrypto\.)?(?:random\w+|getRandomValues|generateKey\w*)$/, "randomness"],
   [
     /^(?:fs|graceful-fs|fs-extra|glob|fast-glob|globby|tinyglobby|chokidar)(?:\/|$)/,
-    /^(?!.*constants)/,
+    /^(?!.*constants|hasMagic|isDynamicPattern|(?:un)?escape|convertPathToPattern)/,
     "file",
   ],
   [/^(?:child_process|execa|cross-spawn|shelljs|zx)$/, /^/, "process"],
@@ -39,9 +39,11 @@ const FUNCTIONS: readonly (readonly [module: RegExp, name: RegExp, effect: Effec
   [/^ai$/, /^(?:(?:generate|stream)(?:Text|Object)|embed|embedMany)$/, "network"],
   [/^(?:better-sqlite3|sqlite3?|bun:sqlite)$/, /^(?:|Database|DatabaseSync|open)$/, "database"],
   [/^(?:mongoose|mysql2?(?:\/promise)?)$/, /^(?:connect|createConnection)$/, "database"],
+  [/^@vercel\/(?:postgres|kv)$/, /^(?:sql(?:\.query)?|kv\.\w+)$/, "database"],
   [/^uuid$/, /^v[1467]$/, "randomness"],
   [/^(?:nanoid|ulid|@paralleldrive\/cuid2)$/, /^(?:nanoid|ulid|createId)$/, "randomness"],
   [/^lodash(?:-es)?$/, /^(?:random|sample|sampleSize|shuffle|uniqueId)$/, "randomness"],
+  [/^lodash(?:-es)?[/.](?:random|sample|sampleSize|shuffle|uniqueId)\b/, /^$/, "randomness"],
   [/^luxon$/, /^DateTime\.now$/, "clock"],
   [/^date-fns$/, /ToNow|^(?:is|startOf|endOf)(?:Today|Tomorrow|Yesterday|Past|Future)$/, "clock"],
 ];
@@ -49,6 +51,8 @@ const FUNCTIONS: readonly (readonly [module: RegExp, name: RegExp, effect: Effec
 /** Functions that read the clock when they are given no time. */
 const CLOCK_BY_DEFAULT =
   /^(?: Date| Intl\.DateTimeFormat\.\(\)\.format\w*|(?:dayjs|moment) (?:utc)?|luxon DateTime\.(?:local|utc))$/;
+
+const HTTP_CLIENTS = /^(?:axios|got|ky|undici|ofetch)$/;
 
 const ORM_METHODS =
   "find\\w*|count\\w*|aggregate|groupBy|distinct|exists|create\\w*|insert\\w*|save|update\\w*|upsert|delete\\w*|remove|destroy|\\$?(?:query|execute|transaction)\\w*";
@@ -77,10 +81,16 @@ const CLIENTS: readonly (readonly [module: RegExp, method: RegExp, effect: Effec
   ],
   [
     /^(?:redis|ioredis|@redis\/client|@upstash\/redis|@vercel\/kv|level|lmdb|keyv)$/,
-    /^(?!on$|once$|off$|duplicate$)\w/,
+    /^(?!on$|once$|off$|duplicate$|connect$)\w/,
     "database",
   ],
-  [/^(?:axios|got|ky|undici|ofetch)$/, /^(?:|get|post|put|patch|delete|head|request)$/, "network"],
+  [
+    /^(?:@pinecone-database\/pinecone|@qdrant\/js-client-rest|@elastic\/elasticsearch|@lancedb\/lancedb|chromadb|meilisearch)$/,
+    /^(?:query|search|vectorSearch|fetch|get|retrieve|scroll|count|add|upsert|update|delete)$/,
+    "database",
+  ],
+  [/^simple-git$/, /^(?!cwd$|env$)\w/, "process"],
+  [HTTP_CLIENTS, /^(?:|get|post|put|patch|delete|head|request)$/, "network"],
   [/^(?:ws|net|tls|dgram|@aws-sdk\/client-.+)$/, /^(?:send|write|connect)$/, "network"],
   [/^(?:openai|@anthropic-ai\/sdk)$/, /^(?:create|stream|list|retrieve)$/, "network"],
   [/^fs(?:\/promises)?$/, /^(?:read|write|append)(?:File|Sync)?$/, "file"],
@@ -103,9 +113,12 @@ export function effectOfCall(
     return "clock";
 
   const made = steps.findIndex((step) => step === RESULT || step === OF_TYPE);
-  if (made === -1)
-    return FUNCTIONS.find(([modules, names]) => modules.test(from) && names.test(name))?.[2];
+  if (made === -1) return effectOfFunction(from, name);
   if (steps[made] === OF_TYPE && !CLIENT_TYPE.test(steps[made - 1] ?? "")) return undefined;
+
+  // What a request gives is a response, on which `headers.get` is harmless.
+  if (HTTP_CLIENTS.test(from) && effectOfFunction(from, steps.slice(0, made).join(".")))
+    return undefined;
 
   const [, methods, effect] = CLIENTS.find(([modules]) => modules.test(from)) ?? [];
   const calls = steps
@@ -115,6 +128,10 @@ export function effectOfCall(
   // Only the first such call is IO: what comes after it works on the result.
   const first = calls.findIndex((called) => methods?.test(called.split(".").at(-1) ?? ""));
   return first === calls.length - 1 ? effect : undefined;
+}
+
+function effectOfFunction(module: string, name: string): Effect | undefined {
+  return FUNCTIONS.find(([modules, names]) => modules.test(module) && names.test(name))?.[2];
 }
 
 const DATABASE_RECEIVER =
@@ -128,17 +145,3 @@ export function effectOfSpelling(receivers: readonly string[], method: string): 
     ? "database"
     : undefined;
 }
-
-/** The methods of arrays, maps and sets that change them. */
-export const MUTATORS = new Set(
-  "push pop shift unshift splice sort reverse fill copyWithin set add delete clear".split(" "),
-);
-
-/** Global functions that change their first argument. */
-export const MUTATING_FUNCTIONS = new Set([
-  "Object.assign",
-  "Object.defineProperty",
-  "Object.defineProperties",
-  "Reflect.set",
-  "Reflect.deleteProperty",
-]);

@@ -81,10 +81,11 @@ export function purityFindings(
 
 function trace(
   evaluator: Evaluator,
-  { isTool, hook, value }: ClassModel,
+  { isTool, mayBeForeign, hook, value }: ClassModel,
 ): EffectTracer | undefined {
   const method =
     isTool !== "no" &&
+    !mayBeForeign &&
     hook &&
     bound(evaluator.evaluate(hook.node, hook.frame), { kind: "instance", of: value });
   return method && method.kind === "function" ? new EffectTracer(evaluator, method) : undefined;

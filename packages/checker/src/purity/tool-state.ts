@@ -2,7 +2,7 @@ import { ts } from "ts-morph";
 import { thisOwner } from "../meaning/expressions.js";
 import { type Code, type Frame, frameAround } from "../meaning/values.js";
 import { isAccess, lastName, unwrap } from "../syntax/nodes.js";
-import { lookUp } from "../syntax/scopes.js";
+import { isReassigned, lookUp } from "../syntax/scopes.js";
 
 const MAX_ALIASES = 64;
 
@@ -11,11 +11,12 @@ export function isToolState(expression: ts.Node, frame: Frame | undefined, hook:
   let place: Code | undefined = { node: expression, frame };
   for (let aliases = 0; place && aliases < MAX_ALIASES; aliases++) {
     let node = unwrap(place.node);
-    while (isAccess(node)) node = unwrap(node.expression);
+    while (isAccess(node) || picksItem(node)) node = unwrap(node.expression);
     const isThis =
       node.kind === ts.SyntaxKind.ThisKeyword || node.kind === ts.SyntaxKind.SuperKeyword;
     if (!isThis) {
-      place = ts.isIdentifier(node) ? aliasedBy(node, place.frame) : undefined;
+      place =
+        ts.isIdentifier(node) && !isReassigned(node) ? aliasedBy(node, place.frame) : undefined;
       continue;
     }
     const owner = thisOwner(node);
@@ -28,6 +29,15 @@ export function isToolState(expression: ts.Node, frame: Frame | undefined, hook:
     place = call && receiverOf(call);
   }
   return false;
+}
+
+/** `items.find(…)` gives an item itself, where `items.filter(…)` gives a new array. */
+function picksItem(node: ts.Node): node is ts.CallExpression {
+  return (
+    ts.isCallExpression(node) &&
+    isAccess(node.expression) &&
+    /^(?:get|at|find|findLast)$/.test(lastName(node.expression) ?? "")
+  );
 }
 
 function outermostIn(owner: ts.Node, frame: Frame | undefined): Frame | undefined {

@@ -1,34 +1,29 @@
 import { ts } from "ts-morph";
 import { argumentsOf } from "../meaning/calls.js";
 import type { Evaluator } from "../meaning/evaluator.js";
-import { thisOwner, thisValue } from "../meaning/expressions.js";
 import { lineageOf } from "../meaning/lineage.js";
-import { inheritedMember } from "../meaning/members.js";
-import { bound, keyOf, ownProperty } from "../meaning/properties.js";
+import { elementsOf, keyOf, ownProperty } from "../meaning/properties.js";
 import {
   type Frame,
-  frameAround,
   type FunctionValue,
   type Lazy,
-  optionsOf,
+  oneOf,
+  unknown,
   type Value,
 } from "../meaning/values.js";
 import {
   type Access,
+  hasModifier,
   isAccess,
-  isAssignment,
   isFunction,
   lastName,
   unwrap,
 } from "../syntax/nodes.js";
-import {
-  type Effect,
-  effectOfCall,
-  effectOfSpelling,
-  MUTATING_FUNCTIONS,
-  MUTATORS,
-} from "./effects.js";
+import { candidatesOf, wrappedIn } from "./candidates.js";
+import { type Effect, effectOfCall, effectOfSpelling } from "./effects.js";
+import { CONTEXT, liveParts } from "./live-code.js";
 import { isToolState } from "./tool-state.js";
+import { objectChangedBy, objectsWrittenBy } from "./writes.js";
 
 const MAX_CALL_DEPTH = 40;
 const MAX_FOLLOWED_CALLS = 5000;
@@ -58,17 +53,25 @@ export class EffectTracer {
     hook: FunctionValue,
   ) {
     const args = hook.node.parameters.map(
-      (parameter) => () => evaluator.evaluate(parameter, hook.frame),
+      (parameter, index) => () =>
+        index === 0 ? CONTEXT : evaluator.evaluate(parameter, hook.frame),
     );
     this.#root = { callee: hook, args, site: { node: hook.node, frame: undefined } };
     this.#walkFunction(hook.node, this.#root);
   }
 
   #walkFunction({ parameters, body }: ts.FunctionLikeDeclaration, frame: Frame): void {
-    // A default is evaluated only when its argument is left out.
-    for (const { initializer } of parameters.slice(frame.args.length))
-      if (initializer) this.#walk(initializer, frame);
+    for (const parameter of parameters) this.#walkDefaults(parameter, frame);
     if (body) this.#walk(body, frame);
+  }
+
+  /** A default is evaluated only when its argument is left out. */
+  #walkDefaults(binding: ts.ParameterDeclaration | ts.BindingElement, frame: Frame): void {
+    const { name, initializer } = binding;
+    const evaluate = (node: ts.Node): Value => this.evaluator.evaluate(node, frame);
+    if (initializer && evaluate(binding) === evaluate(initializer)) this.#walk(initializer, frame);
+    if (ts.isObjectBindingPattern(name))
+      for (const element of name.elements) this.#walkDefaults(element, frame);
   }
 
   #walk(node: ts.Node, frame: Frame): void {
@@ -79,21 +82,20 @@ export class EffectTracer {
       (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node))
     )
       return;
-    const written = writeTarget(node);
-    if (written) this.#checkWrite(written, node, frame);
+    if (objectsWrittenBy(node).some((object) => isToolState(object, frame, this.#root)))
+      this.#record("write", node);
     if (
       ts.isCallExpression(node) ||
       ts.isNewExpression(node) ||
       ts.isTaggedTemplateExpression(node)
     )
       this.#checkCall(node, frame);
-    else if (isAccess(node)) this.#followGetter(node, frame);
-    ts.forEachChild(node, (child) => this.#walk(child, frame));
-  }
-
-  #checkWrite(target: ts.Node, write: ts.Node, frame: Frame): void {
-    if (accessesIn(target).some(({ expression }) => isToolState(expression, frame, this.#root)))
-      this.#record("write", write);
+    else if (isAccess(node)) this.#followGetter(node.expression, node, node, frame);
+    else if (ts.isBindingElement(node) && ts.isVariableDeclaration(node.parent.parent))
+      this.#followGetter(node.parent.parent, node.propertyName ?? node.name, node, frame);
+    const live = liveParts(this.evaluator, node, frame);
+    if (!live) ts.forEachChild(node, (child) => this.#walk(child, frame));
+    for (const part of live ?? []) if (part) this.#walk(part, frame);
   }
 
   #checkCall(node: Invocation, frame: Frame): void {
@@ -108,8 +110,8 @@ export class EffectTracer {
 
     const isBorrowed = isAccess(written) && (method === "call" || method === "apply");
     const self = isBorrowed ? args.shift()?.() : undefined;
-    const callees = this.#candidates(isBorrowed ? unwrap(written.expression) : written, frame);
-    for (const callee of callees)
+    const callees = candidatesOf(this.evaluator, isBorrowed ? written.expression : written, frame);
+    for (const callee of [...callees, ...callees.flatMap(wrappedIn)])
       this.#invoke(
         self && callee.kind === "function" ? { ...callee, self } : callee,
         args,
@@ -119,9 +121,15 @@ export class EffectTracer {
     if (callees.some(({ kind }) => kind === "function" || kind === "class")) return;
 
     // We cannot see inside the callee, so a function that it is given counts as called.
+    const element = (): Value => {
+      const items =
+        isAccess(written) &&
+        isCallbackOf(method) &&
+        elementsOf(this.evaluator, this.evaluator.evaluate(written.expression, frame));
+      return items && items.length > 0 ? oneOf(items) : unknown("it is a callback's argument");
+    };
     for (const operand of operands) {
-      const element = (): Value => ({ kind: "unknown", cause: "it is a callback's argument" });
-      const callbacks = this.#candidates(unwrap(operand), frame).filter(
+      const callbacks = candidatesOf(this.evaluator, operand, frame).filter(
         ({ kind }) => kind === "function" || (kind === "external" && isCallbackOf(method)),
       );
       for (const callback of callbacks) this.#invoke(callback, [element], operand, frame);
@@ -138,11 +146,7 @@ export class EffectTracer {
     if (!isAccess(written) || !ts.isCallExpression(node)) return;
     const method = lastName(written) ?? "";
     const externals = callees.filter((callee) => callee.kind === "external");
-    // A package's `add` or `set` often returns a copy.
-    const isBuiltIn = externals.every(({ module }) => module === null);
-    const changed = externals.some(({ path }) => MUTATING_FUNCTIONS.has(path.join(".")))
-      ? node.arguments[0]
-      : isBuiltIn && MUTATORS.has(method) && written.expression;
+    const changed = objectChangedBy(node, written, externals);
     if (changed && isToolState(changed, frame, this.#root)) this.#record("write", node);
     const effect = externals.length === 0 && effectOfSpelling(receiversOf(written), method);
     if (effect) this.#record(effect, node);
@@ -157,6 +161,11 @@ export class EffectTracer {
     } else if (callee.kind === "class" && ts.isNewExpression(site)) {
       const self: Value = { kind: "instance", of: callee };
       for (const link of lineageOf(this.evaluator, callee).classes) {
+        for (const field of link.node.members.filter(ts.isPropertyDeclaration)) {
+          const { initializer } = field;
+          if (initializer && !hasModifier(field, ts.SyntaxKind.StaticKeyword))
+            this.#descend(field, [], site, () => this.#walk(initializer, frame));
+        }
         const node = link.node.members.filter(ts.isConstructorDeclaration).at(-1);
         if (node)
           this.#follow(
@@ -169,21 +178,29 @@ export class EffectTracer {
     }
   }
 
-  #followGetter(node: Access, frame: Frame): void {
-    const key = keyOf(this.evaluator, node, frame);
+  #followGetter(object: ts.Node, name: ts.Node, site: ts.Node, frame: Frame): void {
+    const key = keyOf(this.evaluator, name, frame);
     if (key === undefined) return;
-    for (const owner of this.#candidates(unwrap(node.expression), frame)) {
+    for (const owner of candidatesOf(this.evaluator, object, frame)) {
       const member = ownProperty(this.evaluator, owner, key);
       if (member?.kind === "function" && ts.isGetAccessor(member.node))
-        this.#follow(member, [], node, frame);
+        this.#follow(member, [], site, frame);
     }
   }
 
   #follow(callee: FunctionValue, args: readonly Lazy[], site: ts.Node, frame: Frame): void {
+    this.#descend(callee.node, args, site, () =>
+      this.#walkFunction(callee.node, { callee, args, site: { node: site, frame } }),
+    );
+  }
+
+  /** Walks the code that a site leads to, within the limits. */
+  #descend(callee: ts.Node, args: readonly Lazy[], site: ts.Node, walk: () => void): void {
     const stack = this.#stack;
+    // Recursion is followed once, because its new arguments may reach code that the first did not.
     if (
-      callee.node === this.#root.callee.node ||
-      stack.some((entry) => entry.callee === callee.node)
+      callee === this.#root.callee.node ||
+      stack.filter((entry) => entry.callee === callee).length > 1
     )
       return;
     if (stack.length === 0) this.#visits.clear();
@@ -195,40 +212,13 @@ export class EffectTracer {
       this.gaveUpAt ??= stack[0]?.site ?? site;
       return;
     }
-    stack.push({ site, callee: callee.node });
-    this.#walkFunction(callee.node, { callee, args, site: { node: site, frame } });
+    stack.push({ site, callee });
+    walk();
     stack.pop();
   }
 
   #record(effect: Effect, node: ts.Node): void {
     this.traces.push({ effect, path: [...this.#stack.map(({ site }) => site), node] });
-  }
-
-  /** What an expression may be, going by its type or default where its value is unknown. */
-  #candidates(node: ts.Node, frame: Frame): Value[] {
-    const expand = (value: Value, depth: number): Value[] =>
-      optionsOf(value).flatMap((option) =>
-        option.kind === "unknown" && option.likely && depth < 8
-          ? expand(option.likely(), depth + 1)
-          : [option],
-      );
-    const isSuper = isAccess(node) && node.expression.kind === ts.SyntaxKind.SuperKeyword;
-    const value = isSuper ? this.#superMember(node, frame) : this.evaluator.evaluate(node, frame);
-    return value ? expand(value, 0) : [];
-  }
-
-  #superMember(node: Access, frame: Frame): Value | undefined {
-    const { evaluator } = this;
-    const holder = thisOwner(node)?.parent;
-    const owner = holder && evaluator.evaluate(holder, frameAround(holder, frame));
-    const parent = owner?.kind === "class" && lineageOf(evaluator, owner).classes[1];
-    const key = keyOf(evaluator, node, frame);
-    return parent && key
-      ? bound(
-          inheritedMember(evaluator, parent, key, "instance"),
-          thisValue(evaluator, node, frame),
-        )
-      : undefined;
   }
 }
 
@@ -236,27 +226,6 @@ const isPlainData = ({ kind }: Value): boolean => kind === "constant" || kind ==
 
 const isCallbackOf = (method = ""): boolean =>
   /^(?:map|flatMap|forEach|filter|find|some|every|from|then)$/.test(method);
-
-function writeTarget(node: ts.Node): ts.Node | undefined {
-  if (isAssignment(node)) return node.left;
-  if (ts.isDeleteExpression(node)) return node.expression;
-  if (!ts.isPrefixUnaryExpression(node) && !ts.isPostfixUnaryExpression(node)) return undefined;
-  return node.operator === ts.SyntaxKind.PlusPlusToken ||
-    node.operator === ts.SyntaxKind.MinusMinusToken
-    ? node.operand
-    : undefined;
-}
-
-/** The properties that an assignment's left side writes, through any destructuring. */
-function accessesIn(target: ts.Node): Access[] {
-  const node = unwrap(target);
-  if (ts.isArrayLiteralExpression(node)) return node.elements.flatMap(accessesIn);
-  if (ts.isObjectLiteralExpression(node))
-    return node.properties
-      .filter(ts.isPropertyAssignment)
-      .flatMap(({ initializer }) => accessesIn(initializer));
-  return isAccess(node) ? [node] : [];
-}
 
 /** `db` and `users` in `this.db.users.findMany`. */
 function receiversOf({ expression }: Access): string[] {

@@ -76,13 +76,17 @@ export function baseExpression(node: ts.ClassLikeDeclaration): ts.Expression | u
 /** The expressions that a function may return. */
 export function returnedExpressions({ body }: ts.FunctionLikeDeclaration): ts.Expression[] {
   if (!body || !ts.isBlock(body)) return body ? [body] : [];
+  return returnsIn(body);
+}
+
+export function returnsIn(statement: ts.Statement): ts.Expression[] {
   const found: ts.Expression[] = [];
   const visit = (node: ts.Node): void => {
     if (ts.isReturnStatement(node) && node.expression) found.push(node.expression);
     else if (!ts.isExpression(node) && !isFunction(node) && !ts.isClassLike(node))
       ts.forEachChild(node, visit);
   };
-  visit(body);
+  visit(statement);
   return found;
 }
 

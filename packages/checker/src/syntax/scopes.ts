@@ -1,6 +1,7 @@
 import { ts } from "ts-morph";
 import { memo } from "../memo.js";
 import { isFunction } from "./nodes.js";
+import { sourceOf } from "./source.js";
 
 type Scope = ReadonlyMap<string, readonly ts.Declaration[]>;
 
@@ -13,6 +14,14 @@ export function lookUp(name: string, place: ts.Node): readonly ts.Declaration[] 
     if (found) return found;
   }
   return [];
+}
+
+export function isReassigned(name: ts.Identifier): boolean {
+  const declarations = lookUp(name.text, name);
+  return sourceOf(name).assignments.some(
+    ({ left }) =>
+      ts.isIdentifier(left) && left.text === name.text && lookUp(left.text, left) === declarations,
+  );
 }
 
 export function declaredIn(scope: ts.Node): Scope {
