@@ -1,7 +1,6 @@
-import { randomBytes } from "node:crypto";
+import { hash, randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { digestOf } from "../delivery/digest.js";
 import type { CallReceipt } from "../receipts/call-receipt.js";
 import { describeValue } from "../text/describe-value.js";
 import { RecentLines } from "./recent-lines.js";
@@ -38,6 +37,10 @@ export function recordTrace(file: string | URL): (receipt: CallReceipt) => void 
     // Only now, since no line may copy from one that failed to be written.
     recent.set(call.sessionId, { id, digests });
   };
+}
+
+function digestOf(item: Item): string {
+  return typeof item === "string" ? item : hash("sha256", JSON.stringify(item), "base64url");
 }
 
 function absolutePath(file: string | URL): string {

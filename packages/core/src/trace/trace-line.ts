@@ -25,7 +25,8 @@ export interface TraceLine extends Omit<CallReceipt, "request"> {
   readonly request: readonly (Item | Copy)[];
 }
 
-const LINE_START = `{"format":"${TRACE_FORMAT}"`;
+/** How the recorder begins a line. No text can imitate it, since JSON escapes the quotes. */
+export const LINE_START = `{"format":"${TRACE_FORMAT}"`;
 
 /** Whether this could be the start of a trace, even of one that was cut after a few bytes. */
 export function looksLikeTrace(head: string): boolean {

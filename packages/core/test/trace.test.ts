@@ -1,0 +1,174 @@
+// That every request reads back exactly is tested with the reader, in packages/cli/test/inspect.
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { type CallReceipt, recordTrace } from "inject-prompt";
+import { Agent, ChatLLM } from "inject-prompt/agent";
+import { scriptedModel } from "inject-prompt/testing";
+import { scratchFolder } from "../../../test/support/scratch.js";
+import { injecting, memoryLogger } from "./support.js";
+
+const folder = scratchFolder();
+let files = 0;
+let path: string;
+
+beforeEach(() => {
+  path = join(folder, `${++files}.jsonl`);
+});
+
+const text = () => fs.readFileSync(path, "utf8");
+const lines = () =>
+  text()
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+const block = (text: string) => ({ source: "history", text }) as const;
+
+const call = (texts: string[], sessionId = "a") =>
+  ({ sessionId, request: [{ role: "user", blocks: texts.map(block) }] }) as unknown as CallReceipt;
+
+function agentWith(onReceipt: (receipt: CallReceipt) => unknown, logger = memoryLogger()) {
+  const llm = new ChatLLM({ model: scriptedModel(["One.", "Two.", "Three."]) });
+  return new Agent({ llm, tools: () => [injecting("notes", () => "Milk.")], onReceipt, logger });
+}
+
+describe("recordTrace", () => {
+  test("writes each model call as one line, with its format, version and prompt text", async () => {
+    const session = await agentWith(recordTrace(path)).createSession();
+    await session.run("Hello");
+    expect(lines()).toEqual([
+      {
+        format: "inject-prompt-trace",
+        version: 1,
+        id: expect.any(String),
+        base: null,
+        sessionId: session.id,
+        call: 1,
+        time: expect.any(Number),
+        family: "chat",
+        step: 0,
+        placement: expect.objectContaining({ systemMessages: "one" }),
+        delivery: "ephemeral",
+        recovery: null,
+        firstDifference: null,
+        tools: [expect.objectContaining({ tool: "notes", outcome: "injected" })],
+        request: [
+          "system",
+          { source: "tool", tool: "notes", position: "system_msg_prompt", text: "Milk." },
+          "user",
+          { source: "input", text: "Hello" },
+        ],
+      },
+    ]);
+  });
+
+  test("copies what a session's last line holds, and nothing from another session's", () => {
+    const record = recordTrace(path);
+    [call(["x", "y"]), call(["x", "y"], "b"), call(["x", "y", "z"])].forEach(record);
+    const [first, other, next] = lines();
+    expect(other).toMatchObject({ base: null, request: ["user", block("x"), block("y")] });
+    expect(next).toMatchObject({ base: first.id, request: ["user", [1, 2], block("z")] });
+  });
+
+  test("holds each block of a growing history once", () => {
+    const record = recordTrace(path);
+    const history = Array.from({ length: 50 }, (_, n) => `message ${n}`);
+    history.forEach((_, n) => record(call(history.slice(0, n + 1))));
+    expect(text().match(/message \d+/g)).toEqual(history);
+  });
+
+  test("tells apart texts that differ only in a lone surrogate", () => {
+    [call(["\ud800"]), call(["\ud801"])].forEach(recordTrace(path));
+    expect(lines()[1].request).toEqual(["user", block("\ud801")]);
+  });
+
+  test("forgets the session idle for longest, whose next line then stands alone", () => {
+    const record = recordTrace(path);
+    const large = {
+      sessionId: "large",
+      request: Array(250_000).fill({ role: "user", blocks: [] }),
+    };
+    [call(["x"]), large as CallReceipt, call(["x"])].forEach(record);
+    expect(lines()[2]).toMatchObject({ base: null, request: ["user", block("x")] });
+  });
+});
+
+describe("the file", () => {
+  test("is made at once, with its folders, from a path or a URL", () => {
+    path = join(folder, "new folder", "追踪", "trace.jsonl");
+    const record = recordTrace(pathToFileURL(path));
+    expect(text()).toBe("");
+    record(call(["x"]));
+    expect(lines()).toHaveLength(1);
+  });
+
+  (process.platform === "win32" ? test.skip : test)("is for its owner alone", () => {
+    recordTrace(path);
+    expect(fs.statSync(path).mode & 0o777).toBe(0o600);
+  });
+
+  test("is shared by recorders, each of which copies from its own lines", () => {
+    const [one, two] = [recordTrace(path), recordTrace(path)];
+    for (const record of [one, two, one, two]) record(call(["x"]));
+    const ids = lines().map(({ id }) => id);
+    expect(lines().map(({ base }) => base)).toEqual([null, null, ids[0], ids[1]]);
+  });
+
+  test.each([1, 12, 60])("gets a new line after one that was cut at %i bytes", (length) => {
+    recordTrace(path)(call(["x"]));
+    fs.truncateSync(path, length);
+    recordTrace(path)(call(["y"]));
+    const [cut, next] = text().split("\n");
+    expect(cut).toHaveLength(length);
+    expect(JSON.parse(next!).request).toEqual(["user", block("y")]);
+  });
+
+  test.each([
+    ["renamed", () => fs.renameSync(path, `${path}.1`)],
+    ["emptied", () => fs.truncateSync(path)],
+    ["deleted", () => fs.rmSync(path)],
+  ])("starts with a whole request after it is %s", (_, rotate) => {
+    const record = recordTrace(path);
+    record(call(["x"]));
+    rotate();
+    record(call(["x", "y"]));
+    expect(lines()).toMatchObject([{ base: null, request: ["user", block("x"), block("y")] }]);
+  });
+
+  test("is refused, and left alone, if it is something else", () => {
+    fs.writeFileSync(path, '{"name":"my-app"}\n');
+    expect(() => recordTrace(path)).toThrow(
+      `Cannot record a trace in ${path}: it exists, and is not a trace. Choose another file.`,
+    );
+    expect(text()).toBe('{"name":"my-app"}\n');
+  });
+
+  test("is refused at once if it is a folder", () => {
+    expect(() => recordTrace(folder)).toThrow(/^Cannot record a trace in .*EISDIR/);
+  });
+
+  test.each([[undefined], [null], [""], [call([])], [new URL("data:,")]])(
+    "must be a path, which %j is not",
+    (file) => {
+      expect(() => recordTrace(file as string)).toThrow(/needs a file's path.*recordTrace\("/);
+    },
+  );
+
+  test("stops no model call while it cannot be written, and is taken up again", async () => {
+    const logger = memoryLogger();
+    const session = await agentWith(recordTrace(path), logger).createSession();
+    await session.run("First");
+    fs.renameSync(path, `${path}.aside`);
+    fs.mkdirSync(path);
+    expect((await session.run("Second")).text).toBe("Two.");
+    fs.rmdirSync(path);
+    fs.renameSync(`${path}.aside`, path);
+    await session.run("Third");
+
+    expect(logger.entries).toMatchObject([{ message: expect.stringContaining(path) }]);
+    const [first, third] = lines();
+    expect(third).toMatchObject({ call: 3, base: first.id });
+    expect(third.request).toContainEqual(block("Second"));
+  });
+});
