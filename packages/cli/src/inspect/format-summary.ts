@@ -4,7 +4,7 @@ import { textWidth } from "../terminal/text-width.js";
 import { tokensSent } from "./outcomes.js";
 import { type Finding, findingsOf, groupBy, highest, totalsByTool } from "./summarize.js";
 import type { Call, Trace } from "./trace.js";
-import { amount, callNumber, formatMs, formatNumber, formatTime } from "./wording.js";
+import { amount, callNumber, clip, formatMs, formatNumber, formatTime } from "./wording.js";
 
 const MAX_SESSIONS = 10;
 const MAX_REASON_CHARS = 200;
@@ -82,8 +82,7 @@ function sessionTable(sessions: ReadonlyMap<string, readonly Call[]>): string[] 
 function findingList(heading: string, findings: readonly Finding[]): string[] {
   const lines = findings.map(({ subject, calls, first, reason }) => {
     const when = `${amount(calls, "call")}, ${calls === 1 ? "" : "first "}${callNumber(first)}`;
-    const why = reason.length > MAX_REASON_CHARS ? `${reason.slice(0, MAX_REASON_CHARS)}…` : reason;
-    return safeLine(`  ${subject} (${when})${why && `: ${why.toWellFormed()}`}`);
+    return safeLine(`  ${subject} (${when})${reason && `: ${clip(reason, MAX_REASON_CHARS)}`}`);
   });
   return lines.length > 0 ? [heading, ...lines] : [];
 }

@@ -34,7 +34,7 @@ Options:
 
     if (values.html !== undefined) {
       const { writePage } = await import("./html/write-page.js");
-      await writePage(trace, { cwd: host.cwd, trace: file, page: values.html });
+      await writePage(trace, values.html, host.cwd);
       host.stdout.write(
         `\nWrote ${safeLine(values.html)}. Like the trace, it holds prompt text.\n`,
       );

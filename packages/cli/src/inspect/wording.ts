@@ -37,6 +37,10 @@ export const callNumber = ({ index }: Pick<Call, "index">): string => `#${index 
 
 export const shortId = (sessionId: string): string => sessionId.slice(0, 8);
 
+/** The start of a long text, with an ellipsis. It never ends in half a character. */
+export const clip = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length).replace(/\p{Cs}$/u, "")}…` : text;
+
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
 export const formatNumber = (value: number): string => WHOLE.format(value);

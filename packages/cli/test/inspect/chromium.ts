@@ -11,12 +11,13 @@ export const chromiumPath =
     .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
     .find((path) => existsSync(path));
 
-export const NO_CHROMIUM = "Chromium was not found. Put it on PATH, or set CHROMIUM to its path.";
+/** Chromium looks up its maker's hosts as it starts. Here no name resolves. */
+const OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
 
 export function launchChromium() {
-  if (!chromiumPath) throw new Error(NO_CHROMIUM);
-  return chromium.launch({
-    executablePath: chromiumPath,
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+  if (!chromiumPath) {
+    throw new Error("Chromium was not found. Put it on PATH, or set CHROMIUM to its path.");
+  }
+  const args = ["--disable-gpu", "--disable-quic", OFFLINE];
+  return chromium.launch({ executablePath: chromiumPath, args });
 }

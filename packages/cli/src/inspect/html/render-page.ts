@@ -3,14 +3,17 @@ import type { Trace } from "../trace.js";
 import { bundleScript } from "./bundle-script.js";
 import { STYLE } from "./style.js";
 
+export const PAGE_START = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="generator" content="inject-prompt">`;
+
 /** The page in pieces, since a large trace's would not fit in one string. */
 export function renderPage({ calls, ...about }: Trace): string[] {
   const script = bundleScript(new URL("../page/main.js", import.meta.url));
   const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(STYLE)}`;
   return [
-    `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
+    `${PAGE_START}
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <title>inject-prompt trace</title>

@@ -8,8 +8,8 @@ export const STYLE = /* css */ `
   --ink: light-dark(#1a1e26, #e5e8ee);
   --muted: light-dark(#5b6472, #9aa3b2);
   --accent: light-dark(#2257d6, #86abff);
-  --bad: light-dark(#c0242f, #ff8d92);
-  --good: light-dark(#156e3c, #72d69d);
+  --bad: light-dark(#b01c28, #ff8d92);
+  --good: light-dark(#126435, #72d69d);
   --warn: light-dark(#8c5400, #f2bd62);
   --mono: ui-monospace, "JetBrains Mono", Menlo, Consolas, monospace;
   font: 14px/1.45 Inter, system-ui, sans-serif;
@@ -29,12 +29,16 @@ h3 { color: var(--muted); font-size: 11px; letter-spacing: .06em; text-transform
 h1, p, li, td, th, .name { overflow-wrap: anywhere; }
 ul { list-style: none; }
 pre { font: 12.5px/1.5 var(--mono); overflow-wrap: anywhere; white-space: pre-wrap; }
+pre { font-variant-ligatures: none; tab-size: 4; }
 button, select, input, kbd {
   padding: 3px 10px; border: 1px solid var(--line); border-radius: 6px;
   background: var(--card); color: inherit; font: inherit; font-size: 13px;
 }
 button { cursor: pointer; }
-button:hover { border-color: var(--accent); }
+button:enabled:hover { border-color: var(--accent); }
+button:disabled { opacity: .5; cursor: default; }
+.link { padding: 0; border: 0; color: var(--accent); font-size: inherit; text-decoration: underline; }
+.stepper { display: flex; gap: 4px; }
 input { width: 6em; }
 kbd { padding: 0 5px; font-size: 11px; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
@@ -62,23 +66,31 @@ kbd { padding: 0 5px; font-size: 11px; }
   border-radius: 3px; background: var(--solid, var(--line));
 }
 
-.chart { display: flex; gap: 10px; margin-top: 8px; }
-.axis { display: flex; flex-direction: column; justify-content: space-between; height: 92px; text-align: right; }
-.bars { display: flex; flex: 1; min-width: 0; overflow-x: auto; border-radius: 6px; }
-.bar { flex: 1 0 8px; max-width: 84px; min-width: 0; padding-top: 4px; border-radius: 5px; cursor: pointer; }
+.chart { display: flex; margin-top: 8px; }
+.axis { display: flex; flex-direction: column; justify-content: space-between; height: 98px; text-align: right; }
+.bars { display: flex; flex: 1; min-width: 0; padding: 2px 14px; overflow-x: auto; outline: none; }
+.bar {
+  position: relative; flex: 1 0 var(--bar); max-width: 84px; height: 128px; padding-top: 4px;
+  border-radius: 5px; cursor: pointer; scroll-margin-inline: 80px;
+}
 .bar:hover { background: var(--page); }
-.bar[aria-selected="true"] { background: color-mix(in srgb, var(--accent) 22%, transparent); }
+.bar[aria-selected="true"] { background: color-mix(in srgb, var(--accent) 18%, transparent); }
+.bars:focus-visible > [aria-selected="true"] { z-index: 1; outline: 2px solid var(--accent); }
+.dense > [aria-selected="true"] { z-index: 1; outline: 2px solid var(--muted); outline-offset: 1px; }
 .stack { height: 84px; margin: 0 12%; border-bottom: 1px solid var(--muted); }
-.marks { display: flex; flex-wrap: wrap; place-content: center; gap: 1px 3px; height: 22px; }
-.tick { display: flex; justify-content: center; height: 18px; color: var(--muted); font-size: 11px; }
-.bar:first-child .tick { justify-content: safe center; }
+.dense .stack { margin: 0; }
+.bar > .mark, .tick { position: absolute; left: 50%; translate: -50%; }
+.bar > .mark { top: 92px; z-index: 1; }
+.bar > .difference { top: 102px; }
+.bar > .problem + .recovery { margin-left: 8px; }
+.tick { bottom: 0; color: var(--muted); font-size: 11px; }
 .mark { display: inline-block; flex: none; width: 7px; height: 7px; }
 .mark.problem { border-radius: 50%; background: var(--bad); }
 .mark.recovery { background: var(--warn); clip-path: polygon(50% 0, 100% 100%, 0 100%); }
 .mark.difference { border: 1.5px solid var(--muted); }
 
-main { display: grid; flex: 1; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 12px; min-height: 0; }
-main > * { overflow-y: auto; }
+main { display: grid; flex: 1; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 12px; min-height: 280px; }
+main > * { overflow: auto; }
 aside section + section { margin-top: 14px; padding-top: 12px; border-top: 1px solid var(--line); }
 aside section > * + *, aside li + li { margin-top: 6px; }
 table { width: 100%; border-collapse: collapse; font-size: 12.5px; font-variant-numeric: tabular-nums; }
@@ -90,11 +102,12 @@ tr > :first-child { padding-left: 0; }
 .diff { margin-top: 3px; }
 .diff > * { display: block; padding: 0 6px 0 calc(6px + 2ch); text-decoration: none; text-indent: -2ch; }
 del { color: var(--bad); background: color-mix(in srgb, var(--bad) 9%, transparent); }
+mark { border-radius: 2px; background: color-mix(in srgb, currentColor 16%, transparent); color: inherit; font-weight: 700; }
 ins { color: var(--good); background: color-mix(in srgb, var(--good) 10%, transparent); }
 
-.piece { display: grid; grid-template-columns: 84px minmax(0, 1fr); margin-top: 4px; }
+.piece { display: grid; grid-template-columns: 104px minmax(0, 1fr); margin-top: 4px; }
 .piece.first { margin-top: 10px; }
-.piece > h3 { padding-top: 6px; }
+.piece > h3 { padding: 6px 6px 2px 0; overflow-wrap: anywhere; }
 .block { padding: 4px 10px; border-left: 3px solid var(--solid, var(--line)); border-radius: 0 6px 6px 0; background: var(--tint); }
 .block.protected { border-left: 3px double var(--muted); background: var(--page); }
 .block.superseded { border-left-style: dotted; background: none; }
@@ -107,5 +120,8 @@ ins { color: var(--good); background: color-mix(in srgb, var(--good) 10%, transp
 @media (max-width: 860px), (max-height: 560px) {
   body { height: auto; padding: 10px; }
   main, .piece { grid-template-columns: minmax(0, 1fr); }
+  aside { order: -1; }
+  .card { padding: 10px; }
+  nav.push { margin-left: 0; }
 }
 `;

@@ -1,33 +1,34 @@
-import { statSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, open, stat, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { OWNER_ONLY } from "../../../../core/src/trace/trace-file.js";
 import { UsageError } from "../../command.js";
 import { whyFileFailed } from "../file-error.js";
 import type { Trace } from "../trace.js";
-import { renderPage } from "./render-page.js";
+import { PAGE_START, renderPage } from "./render-page.js";
 
-interface Files {
-  readonly cwd: string;
-  readonly trace: string;
-  readonly page: string;
-}
-
-export async function writePage(trace: Trace, files: Files): Promise<void> {
-  const path = resolve(files.cwd, files.page);
+/** It replaces only an earlier page, so that a slip such as `--html *.jsonl` loses no trace. */
+export async function writePage(trace: Trace, file: string, cwd: string): Promise<void> {
+  const path = resolve(cwd, file);
   const html = renderPage(trace);
   try {
-    if (isSameFile(path, resolve(files.cwd, files.trace))) {
-      throw new Error("it is the trace itself. Give --html another file.");
+    if (await holdsSomethingElse(path)) {
+      throw new Error("it exists, and is not a page that inspect wrote. Give --html another file.");
     }
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, html, { mode: OWNER_ONLY });
   } catch (error) {
-    throw new UsageError(`Cannot write ${files.page}: ${whyFileFailed(error)}`);
+    throw new UsageError(`Cannot write ${file}: ${whyFileFailed(error)}`);
   }
 }
 
-function isSameFile(...paths: [string, string]): boolean {
-  const [a, b] = paths.map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
-  return a !== undefined && a.dev === b?.dev && a.ino === b.ino;
+async function holdsSomethingElse(path: string): Promise<boolean> {
+  const stats = await stat(path).catch(() => undefined);
+  if (!stats?.isFile()) return false;
+  const handle = await open(path);
+  try {
+    const { buffer, bytesRead } = await handle.read({ length: PAGE_START.length });
+    return !PAGE_START.startsWith(buffer.toString("utf8", 0, bytesRead));
+  } finally {
+    await handle.close();
+  }
 }

@@ -2,7 +2,7 @@ import { type Family, openPositions } from "../../../../core/src/declaration/pos
 import type { RequestBlock } from "../../../../core/src/receipts/call-receipt.js";
 import { splitFence } from "../compare-requests.js";
 import { GAP } from "../requests.js";
-import { amount } from "../wording.js";
+import { amount, clip } from "../wording.js";
 import { element, revealer } from "./dom.js";
 import type { Palette } from "./palette.js";
 
@@ -49,7 +49,7 @@ function isProtected({ source, position }: RequestBlock, family: Family): boolea
 
 function longText(text: string): HTMLElement[] {
   if (text.length <= PREVIEW_CHARS) return [wholeText(text)];
-  const preview = element("pre", "", `${text.slice(0, PREVIEW_CHARS)}…`);
+  const preview = element("pre", "", clip(text, PREVIEW_CHARS));
   const label = `Show all ${amount(text.length, "character")}`;
   return [preview, revealer(label, () => wholeText(text), preview)];
 }

@@ -27,9 +27,13 @@ export class CallView {
     );
     this.#details.replaceChildren(
       leftOutView(call, palette),
-      changesView(moment, palette),
+      changesView(moment, palette, () => this.showDifference()),
       receiptView(call, palette),
     );
+  }
+
+  showDifference(): void {
+    this.#request.querySelector(".divider")?.scrollIntoView({ block: "center" });
   }
 }
 
@@ -40,7 +44,9 @@ function heading({ call, request }: Moment): HTMLElement {
     `session ${shortId(call.sessionId)}, call ${call.call}, step ${call.step}`,
     formatTime(call.time),
   ];
-  const placement = Object.entries(call.placement ?? {}).map((entry) => entry.join(": "));
+  const placement = Object.entries(call.placement ?? {}).map(
+    ([field, value]) => `${field}: ${JSON.stringify(value)}`,
+  );
   return element("div", "row", [
     element("h2", "", `Request ${callNumber(call)}`),
     element("span", { class: "small muted", title: placement.join("\n") }, facts.join(" · ")),

@@ -7,6 +7,7 @@ const HINTS = [
   [["←", "→"], "call"],
   [["Home", "End", "PgUp", "PgDn"], "on the timeline"],
   [["n", "p"], "next or previous problem"],
+  [["d"], "first difference"],
   [["t"], "light or dark"],
   [["Tab"], "move between panes"],
 ] as const;
@@ -19,6 +20,7 @@ export function listenToKeys(actions: Actions): void {
     ArrowRight: () => actions.step(1),
     n: () => actions.seekProblem(1),
     p: () => actions.seekProblem(-1),
+    d: () => actions.showDifference(),
     t: switchTheme,
   };
   // Elsewhere these keys scroll.

@@ -13,7 +13,7 @@ const SHORTEST_FOLD = 8;
 interface Piece {
   readonly block: RequestBlock;
   /** Set on a message's first block. */
-  readonly role: string | null;
+  readonly heading: string | null;
   readonly isSuperseded: boolean;
   readonly isFirstDifference: boolean;
 }
@@ -22,14 +22,18 @@ interface Piece {
 export function requestView(moment: Moment, palette: Palette): HTMLElement[] {
   const { call, changes, previous } = moment;
   const added = new Set(changes?.flatMap((change) => change.added));
-  const view = ({ block, role, isSuperseded, isFirstDifference }: Piece): HTMLElement[] => {
+  const divider = element(
+    "p",
+    "divider",
+    previous && `the same as ${callNumber(previous)} up to here`,
+  );
+  const view = ({ block, heading, isSuperseded, isFirstDifference }: Piece): HTMLElement[] => {
     const state = { family: call.family, isNew: added.has(block), isSuperseded };
-    const node = element("div", role ? "piece first" : "piece", [
-      role ? element("h3", "", role) : element("span", ""),
+    const node = element("div", heading ? "piece first" : "piece", [
+      heading ? element("h3", "", heading) : element("span", ""),
       blockView(block, state, palette),
     ]);
-    if (!isFirstDifference || !previous) return [node];
-    return [element("p", "divider", `the same as ${callNumber(previous)} up to here`), node];
+    return isFirstDifference ? [divider, node] : [node];
   };
 
   const nodes: HTMLElement[] = [];
@@ -42,6 +46,8 @@ export function requestView(moment: Moment, palette: Palette): HTMLElement[] {
     nodes.push(...fold(pieces.slice(foldStart, index), view), ...view(piece));
     foldStart = index + 1;
   }
+  // The request may differ only in ending sooner.
+  if (previous && moment.difference && !nodes.includes(divider)) nodes.push(divider);
   return nodes;
 }
 
@@ -51,22 +57,28 @@ function fold(pieces: readonly Piece[], view: (piece: Piece) => HTMLElement[]): 
   return [revealer(label, () => element("div", "", pieces.flatMap(view)))];
 }
 
-function piecesOf({ call, request, difference }: Moment): Piece[] {
+function piecesOf({ call, previous, request, difference }: Moment): Piece[] {
   const placed = request.flatMap(({ role, blocks }, message) =>
     blocks.map((block, index) => ({ block, role, message, index })),
   );
-  const latestByTool = new Map(placed.map(({ block }, place) => [block.tool, place]));
+  const latest = new Map(placed.map(({ block }, place) => [slotOf(block), place]));
   // The difference may be one past a message's end, which is where the next one begins.
-  const differsAt = difference
-    ? placed.findIndex(
-        ({ message, index }) => (message - difference.message || index - difference.block) >= 0,
-      )
-    : -1;
-  return placed.map(({ block, role, index }, place) => ({
+  const differsAt =
+    previous && difference
+      ? placed.findIndex(
+          ({ message, index }) => (message - difference.message || index - difference.block) >= 0,
+        )
+      : -1;
+  return placed.map(({ block, role, message, index }, place) => ({
     block,
-    role: index === 0 ? role : null,
+    heading: index === 0 ? `${message + 1} ${role}` : null,
     isSuperseded:
-      call.delivery === "append" && !!block.tool && latestByTool.get(block.tool) !== place,
+      call.delivery === "append" && slotOf(block) !== null && latest.get(slotOf(block)) !== place,
     isFirstDifference: place === differsAt,
   }));
+}
+
+/** Under append delivery, a block replaces the earlier ones of its author and position. */
+function slotOf({ source, tool = "", position }: RequestBlock): string | null {
+  return position && (source === "tool" || source === "application") ? `${tool} ${position}` : null;
 }

@@ -5,8 +5,14 @@ import { amount, callNumber, formatNumber } from "../wording.js";
 import { element } from "./dom.js";
 import type { Palette } from "./palette.js";
 
-/** With more bars than this, only every tenth has room for its number. */
-const MAX_NUMBERED_BARS = 40;
+/** Bars narrow until the whole trace is in view, or they are a pixel wide. Fewer are numbered. */
+const BARS_PER_NUMBER = [1, 2, 5, 10, 20];
+const MOST_BARS_PER_NUMBER = 50;
+const MAX_NUMBERS = 24;
+const NUMBER_WIDTH_PX = 32;
+
+/** With more bars than this, there is no room between them. */
+const MAX_SPACED_BARS = 200;
 
 const MARKS = [
   { kind: "problem", label: "left out or cut", isOn: (call: Call) => call.tools.some(isProblem) },
@@ -23,8 +29,10 @@ export class Timeline {
 
   constructor(calls: readonly Call[], palette: Palette, onSelect: (call: Call) => void) {
     const top = highest(calls.map(tokensSent));
+    const perNumber =
+      BARS_PER_NUMBER.find((bars) => calls.length <= bars * MAX_NUMBERS) ?? MOST_BARS_PER_NUMBER;
     for (const [place, call] of calls.entries()) {
-      const isNumbered = calls.length <= MAX_NUMBERED_BARS || place === 0 || place % 10 === 9;
+      const isNumbered = (place + 1) % perNumber === 0;
       const node = bar(call, stack(call, top, palette), isNumbered);
       node.addEventListener("click", () => onSelect(call));
       this.#bars.set(call, node);
@@ -32,7 +40,7 @@ export class Timeline {
     this.list = element(
       "div",
       {
-        class: "bars",
+        class: calls.length > MAX_SPACED_BARS ? "bars dense" : "bars",
         role: "listbox",
         tabindex: "0",
         "aria-label": "Model calls",
@@ -40,6 +48,7 @@ export class Timeline {
       },
       [...this.#bars.values()],
     );
+    this.list.style.setProperty("--bar", `${Math.max(1, NUMBER_WIDTH_PX / perNumber)}px`);
     const axis = [top, 0].map((tokens) => element("span", "", formatNumber(tokens)));
     this.node = element("section", { class: "card", "aria-label": "Timeline" }, [
       legend(calls, palette),
@@ -62,7 +71,7 @@ function legend(calls: readonly Call[], palette: Palette): HTMLElement {
     .map(({ tool, tokens }) =>
       element("span", "small muted", [palette.label(tool), ` ${formatNumber(tokens)}`]),
     );
-  const marks = MARKS.map(({ kind, label }) =>
+  const marks = MARKS.filter(({ isOn }) => calls.some(isOn)).map(({ kind, label }) =>
     element("span", "", [element("i", `mark ${kind}`), ` ${label}`]),
   );
   return element("div", "row", [
@@ -81,12 +90,8 @@ function bar(call: Call, tokens: HTMLElement, isNumbered: boolean): HTMLElement 
   const attributes = { class: "bar", id: `bar-${call.index}`, role: "option", title };
   return element("div", { ...attributes, "aria-label": title, "aria-selected": "false" }, [
     tokens,
-    element(
-      "div",
-      "marks",
-      marks.map(({ kind }) => element("i", `mark ${kind}`)),
-    ),
-    element("div", "tick", isNumbered && String(call.index + 1)),
+    ...marks.map(({ kind }) => element("i", `mark ${kind}`)),
+    isNumbered && element("span", "tick", String(call.index + 1)),
   ]);
 }
 

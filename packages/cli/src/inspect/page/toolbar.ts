@@ -7,6 +7,7 @@ export interface Actions {
   step(by: number): void;
   seekProblem(direction: 1 | -1): void;
   goTo(index: number): void;
+  showDifference(): void;
   /** `undefined` for all sessions. */
   showSession(sessionId: string | undefined): void;
 }
@@ -14,6 +15,7 @@ export interface Actions {
 export class Toolbar {
   readonly node: HTMLElement;
   readonly #number: HTMLInputElement;
+  readonly #nextProblem: HTMLButtonElement;
   readonly #sessions: HTMLSelectElement;
   readonly #sessionIds: readonly (string | undefined)[];
 
@@ -36,6 +38,8 @@ export class Toolbar {
     this.#number = element("input", { ...range, "aria-label": "Call" });
     this.#number.addEventListener("change", () => actions.goTo(this.#number.valueAsNumber - 1));
 
+    this.#nextProblem = button("Next problem", () => actions.seekProblem(1));
+
     this.node = element("header", "row", [
       element("h1", "", name),
       element(
@@ -45,16 +49,19 @@ export class Toolbar {
       ),
       element("nav", "row push", [
         sessions.size > 1 && this.#sessions,
-        button("Previous", () => actions.step(-1)),
-        this.#number,
-        button("Next", () => actions.step(1)),
-        button("Next problem", () => actions.seekProblem(1)),
+        element("span", "stepper", [
+          button("Previous", () => actions.step(-1)),
+          this.#number,
+          button("Next", () => actions.step(1)),
+        ]),
+        this.#nextProblem,
         button("Light or dark", switchTheme),
       ]),
     ]);
   }
 
-  show(index: number, sessionId: string | undefined): void {
+  show(index: number, sessionId: string | undefined, hasProblems: boolean): void {
+    this.#nextProblem.disabled = !hasProblems;
     this.#number.valueAsNumber = index + 1;
     this.#sessions.selectedIndex = this.#sessionIds.indexOf(sessionId);
   }

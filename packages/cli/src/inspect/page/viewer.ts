@@ -10,6 +10,9 @@ import { Palette } from "./palette.js";
 import { Timeline } from "./timeline.js";
 import { type Actions, Toolbar } from "./toolbar.js";
 
+/** Browsers refuse to change the address as often as a held key repeats. */
+const LINK_DELAY_MS = 150;
+
 const hasProblem = (call: Call): boolean => call.recovery !== null || call.tools.some(isProblem);
 
 /** The page's state, which is a choice of session and of call, and the views that follow it. */
@@ -23,6 +26,7 @@ export class Viewer implements Actions {
   #sessionId: string | undefined;
   #shown: readonly Call[];
   #selected: Call;
+  #linkTimer: number | undefined;
 
   constructor(trace: Trace, root: HTMLElement) {
     this.#calls = this.#shown = trace.calls;
@@ -61,6 +65,10 @@ export class Viewer implements Actions {
     this.#select(call);
   }
 
+  showDifference(): void {
+    this.#callView.showDifference();
+  }
+
   showSession(sessionId: string | undefined): void {
     this.#sessionId = sessionId;
     this.#shown = this.#calls.filter((call) => (sessionId ?? call.sessionId) === call.sessionId);
@@ -76,9 +84,13 @@ export class Viewer implements Actions {
 
   #select(call = this.#selected): void {
     this.#selected = call;
-    this.#toolbar.show(call.index, this.#sessionId);
+    this.#toolbar.show(call.index, this.#sessionId, this.#shown.some(hasProblem));
     this.#callView.show(momentOf(call, this.#calls, this.#requests));
     this.#timeline.select(call);
-    history.replaceState(null, "", callNumber(call));
+    clearTimeout(this.#linkTimer);
+    this.#linkTimer = window.setTimeout(
+      () => history.replaceState(null, "", callNumber(call)),
+      LINK_DELAY_MS,
+    );
   }
 }

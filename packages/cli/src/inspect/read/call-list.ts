@@ -1,5 +1,6 @@
 import type { TraceLine } from "../../../../core/src/trace/trace-line.js";
 import type { Call } from "../trace.js";
+import { formatNumber } from "../wording.js";
 import type { Fault } from "./parse-line.js";
 
 /** Far past any context window. Copies could otherwise describe a request of any size. */
@@ -24,7 +25,9 @@ export class CallList {
       items += count ?? 1;
     }
     if (items > MAX_ITEMS) {
-      return { fault: `is damaged: its request has over ${MAX_ITEMS} messages and blocks.` };
+      return {
+        fault: `is damaged: its request has over ${formatNumber(MAX_ITEMS)} messages and blocks.`,
+      };
     }
 
     const index = this.calls.length;

@@ -1,4 +1,5 @@
 import { objectWith } from "../../../../core/src/json/read-versioned.js";
+import { OUTCOMES } from "../outcomes.js";
 
 /** The last millisecond that a `Date` can hold. */
 const END_OF_TIME = 8.64e15;
@@ -14,7 +15,7 @@ const row = {
   properties: {
     tool: string,
     position: stringOrNull,
-    outcome: string,
+    outcome: { enum: Object.keys(OUTCOMES) },
     chars: size,
     tokens: size,
     ms: size,
@@ -34,7 +35,10 @@ const piece = {
   properties: { source: string, text: string, tool: string, position: string },
 };
 
-/** Unknown fields and names pass, so that a later release can add some within this version. */
+/**
+ * Unknown fields and names pass, so that a later release can add some within this version. An
+ * unknown outcome does not, since the totals would be wrong.
+ */
 export const LINE_SCHEMA = objectWith({
   version: { const: 1 },
   id: string,

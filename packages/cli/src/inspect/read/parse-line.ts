@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { jsonSchemaIssues } from "../../../../core/src/json/json-schema-issues.js";
 import {
+  LINE_START,
   looksLikeTrace,
   TRACE_FORMAT,
   TRACE_VERSION,
@@ -16,17 +17,29 @@ export interface Fault {
   readonly isForeign?: boolean;
 }
 
-/** `null` for a blank line. */
-export function parseLine(bytes: Buffer): TraceLine | Fault | null {
+type Header = { readonly format?: unknown; readonly version?: unknown } | null;
+
+/** Nothing for a blank line. Several where files were joined, and one had no final line break. */
+export function parseLine(bytes: Buffer): (TraceLine | Fault)[] {
   // Trimming also takes off a byte order mark, which any line of joined files may have.
   const text = bytes.toString().trim();
-  if (text === "") return null;
-  let value: { format?: unknown; version?: unknown } | null;
+  if (text === "") return [];
+  let value: Header;
   try {
     value = JSON.parse(text);
   } catch {
-    return whyNotJson(text);
+    const isJoined = text.startsWith("{") && text.includes(LINE_START, 1);
+    return isJoined ? splitJoined(bytes).flatMap(parseLine) : [whyNotJson(text)];
   }
+  return [checkLine(value, bytes)];
+}
+
+function splitJoined(bytes: Buffer): Buffer[] {
+  const pieces = bytes.toString("latin1").split(LINE_START);
+  return pieces.map((piece, index) => Buffer.from(index ? LINE_START + piece : piece, "latin1"));
+}
+
+function checkLine(value: Header, bytes: Buffer): TraceLine | Fault {
   if (value?.format !== TRACE_FORMAT) {
     const found = Array.isArray(value) ? "is a JSON array" : `lacks "format": "${TRACE_FORMAT}"`;
     return { fault: `${found}.`, isForeign: true };
@@ -53,5 +66,9 @@ function whyNotJson(text: string): Fault {
   if (text.startsWith("{") && looksLikeTrace(text)) {
     return { fault: "is cut short or damaged, as when a process is killed while writing." };
   }
-  return { fault: text.includes("\0") ? "is binary data." : "is not JSON.", isForeign: true };
+  const isBinary = text.includes("\0");
+  return {
+    fault: isBinary ? "is binary data, perhaps compressed." : "is not JSON.",
+    isForeign: true,
+  };
 }

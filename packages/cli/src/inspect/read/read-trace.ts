@@ -25,14 +25,14 @@ export async function readTrace(file: string, cwd: string, session = ""): Promis
   let line = 0;
   for await (const bytes of linesOf(file, cwd)) {
     line++;
-    const parsed = parseLine(bytes);
-    if (!parsed) continue;
-    if ("format" in parsed && !parsed.sessionId.startsWith(session)) {
-      hasOtherSessions = true;
-      continue;
+    for (const parsed of parseLine(bytes)) {
+      if ("format" in parsed && !parsed.sessionId.startsWith(session)) {
+        hasOtherSessions = true;
+        continue;
+      }
+      const fault = "format" in parsed ? list.add(parsed) : parsed;
+      if (fault && ++skipped <= MAX_LINE_WARNINGS) faults.push({ ...fault, line });
     }
-    const fault = "format" in parsed ? list.add(parsed) : parsed;
-    if (fault && ++skipped <= MAX_LINE_WARNINGS) faults.push({ ...fault, line });
   }
 
   if (list.calls.length > 0) {

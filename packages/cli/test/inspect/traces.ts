@@ -1,0 +1,53 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { type CallReceipt, recordTrace } from "inject-prompt";
+import { scratchFolder } from "../../../../test/support/scratch.js";
+import { readTrace } from "../../src/inspect/read/read-trace.js";
+import { Requests } from "../../src/inspect/requests.js";
+
+const fixture = (name: string) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
+
+/**
+ * Format version 1, as real agents recorded it: a chat session (calls 1, 2 and 5), a desk one (3
+ * and 4), and one with append delivery (6 to 8). Never remake it: every later release must open it.
+ */
+export const V1 = fixture("v1.jsonl");
+
+export const V1_LINES = readFileSync(V1, "utf8").trimEnd().split(/\r?\n/);
+
+/** What `onReceipt` was given while that trace was recorded. */
+export const V1_RECEIPTS: CallReceipt[] = readFileSync(fixture("v1-receipts.jsonl"), "utf8")
+  .trimEnd()
+  .split("\n")
+  .map((line) => JSON.parse(line));
+
+export const folder = scratchFolder();
+
+let files = 0;
+
+export const newPath = (extension = "jsonl") => join(folder, `${++files}.${extension}`);
+
+export function fileWith(content: string | Uint8Array): string {
+  const path = newPath();
+  writeFileSync(path, content);
+  return path;
+}
+
+export function traceOf(receipts: Iterable<CallReceipt>, path = newPath()): string {
+  const record = recordTrace(path);
+  for (const receipt of receipts) record(receipt);
+  return path;
+}
+
+/** A trace as the receipts that it was made from. */
+export async function readBack(path: string, session?: string) {
+  const { calls, warnings } = await readTrace(path, folder, session);
+  const requests = new Requests(calls);
+  const added = ["format", "version", "id", "base", "index", "previous"];
+  const receipts = calls.map((call) => ({
+    ...Object.fromEntries(Object.entries(call).filter(([field]) => !added.includes(field))),
+    request: requests.of(call),
+  }));
+  return { receipts, warnings };
+}
