@@ -1,5 +1,7 @@
 // Remakes docs/images/inspect.png from a real run: npx tsx scripts/screenshot.ts
-import { mkdtempSync, rmSync } from "node:fs";
+// It needs Chromium and pngquant, and looks best with the fonts Inter and JetBrains Mono.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -19,11 +21,12 @@ try {
   });
   if (code !== 0) throw new Error(stderr);
 
-  const viewport = { width: 1360, height: 1000 };
+  const viewport = { width: 1360, height: 1070 };
   const page = await browser.newPage({ viewport, deviceScaleFactor: 1.25 });
   await page.goto(`${pathToFileURL(join(cwd, "trace.html"))}#${CALL}`);
   await page.getByRole("listbox").blur();
-  await page.screenshot({ path: "docs/images/inspect.png" });
+  const input = await page.screenshot();
+  writeFileSync("docs/images/inspect.png", execFileSync("pngquant", ["--nofs", "-"], { input }));
 } finally {
   await browser.close();
   rmSync(cwd, { recursive: true });
