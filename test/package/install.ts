@@ -62,5 +62,8 @@ export async function install(project: string, spec: string): Promise<void> {
     "package.json": { private: true },
     "package-lock.json": { lockfileVersion: 3, packages: Object.fromEntries(packages) },
   });
-  await npm(project, "install", spec);
+  await npm(project, "install", spec).catch((cause: Error) => {
+    if (!cause.message.includes("ENOTCACHED")) throw cause;
+    throw new Error("npm's cache lacks a locked package. Run npm ci to fill it.", { cause });
+  });
 }
