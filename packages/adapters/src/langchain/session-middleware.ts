@@ -1,5 +1,4 @@
 import {
-  type AgentMiddleware,
   type AIMessage,
   type BaseMessage,
   createMiddleware,
@@ -15,8 +14,7 @@ import { injectSegments } from "./inject-segments.js";
 import type { Sessions } from "./sessions.js";
 import type { ToolsOf } from "./tools.js";
 
-/** It adds nothing to the agent's state or context. */
-export type OurMiddleware = AgentMiddleware<undefined, undefined, unknown>;
+type OurMiddleware = ReturnType<typeof createMiddleware<undefined>>;
 
 interface Setup {
   readonly sessions: Sessions;

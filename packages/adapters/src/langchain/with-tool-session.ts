@@ -1,14 +1,22 @@
 import type { ClientTool, ServerTool } from "@langchain/core/tools";
-import type { AnyAgentMiddleware, Runtime } from "langchain";
+import type { AgentMiddleware, AnyAgentMiddleware, Runtime } from "langchain";
 import type { ToolSession } from "../../../core/src/session/tool-session.js";
 import { type AdapterOptions, checkAdapterOptions, checkList } from "../host/adapter-options.js";
 import { checkHostTools, checkNoClash } from "../host/session-checks.js";
-import { type OurMiddleware, sessionMiddleware } from "./session-middleware.js";
+import { sessionMiddleware } from "./session-middleware.js";
 import { oneSession } from "./sessions.js";
 import { type SessionFactory, type ThreadOptions, ThreadSessions } from "./thread-sessions.js";
 import { sessionTools } from "./tools.js";
 
 type Tools = readonly (ClientTool | ServerTool)[];
+
+/** It adds nothing to the agent's state or context. */
+type OurMiddleware = AgentMiddleware<undefined, undefined, unknown, Tools, readonly []>;
+
+type Spread<OwnTools extends Tools, Middleware extends readonly AnyAgentMiddleware[]> = {
+  tools: [...OwnTools];
+  middleware: readonly [OurMiddleware, ...Middleware, OurMiddleware];
+};
 
 export interface WithToolSessionOptions<
   OwnTools extends Tools = Tools,
@@ -37,7 +45,7 @@ export function withToolSession<
 >(
   session: ToolSession | SessionFactory,
   options: WithToolSessionOptions<OwnTools, Middleware, Context> = {},
-): { tools: OwnTools; middleware: readonly [OurMiddleware, ...Middleware, OurMiddleware] } {
+): Spread<OwnTools, Middleware> {
   const isPerThread = typeof session === "function";
   const own = ["tools", "middleware", ...(isPerThread ? ["maxSessions", "snapshots"] : [])];
   checkAdapterOptions(options, own);
@@ -62,5 +70,5 @@ export function withToolSession<
     handlesToolErrors: middleware.some(({ wrapToolCall }) => wrapToolCall),
     options: options as AdapterOptions<Runtime>,
   });
-  return { tools, middleware: [outer, ...middleware, inner] };
+  return { tools: [...tools], middleware: [outer, ...middleware, inner] };
 }
