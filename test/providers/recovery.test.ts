@@ -82,6 +82,25 @@ describe.each(BINDING)("on %s", (target) => {
     expect(thoughts(server.last)).toHaveLength(2);
   });
 
+  test("a fresh start that fails costs nothing, if the next call can go on", async () => {
+    const [snapshot] = await saved();
+    const placement = { afterToolResults: "in-result" };
+    const other = await open(target, tools(), { snapshot, placement });
+    other.server.script = [{ status: 400 }];
+    await expect(other.session.run("Three")).rejects.toThrow("400");
+    const { server, session, receipts } = await open(target, tools(), {
+      snapshot: other.session.save(),
+    });
+    await session.run("Four");
+    expect([other.receipts[0].recovery, receipts[0].recovery]).toEqual(["placement-changed", null]);
+    expect(textOf(server.last).match(/About \w+/g)).toEqual([
+      "About One",
+      "About Two",
+      "About Four",
+    ]);
+    expect(thoughts(server.last)).toHaveLength(3);
+  });
+
   test("a failed call that was repeated under ephemeral delivery is not built on", async () => {
     const failed = await open(target, tools());
     failed.server.script = [{ status: 400 }];
@@ -123,7 +142,8 @@ test.each([
     const copies = textOf(server.last).match(/<context-[^]*?<\/context-\w+>/g);
     most = Math.max(most, copies.slice(0, -1).join("").length);
     expect(copies.at(-1)).toContain(`Turn ${turn}`);
-    expect(session.save().toolSession.record.edits).toHaveLength(copies.length);
+    const { record } = session.save().toolSession;
+    if (!receipts.at(-1).recovery) expect(record.edits).toHaveLength(copies.length);
   }
   expect(most).toBeLessThanOrEqual(limit);
   expect(most).toBeGreaterThan(limit * 0.8);
@@ -132,6 +152,7 @@ test.each([
 
 test.each([
   ["lost edits", (record) => record.edits.pop()],
+  ["a first edit that is no number", (record) => (record.checkpoints[0].firstEdit = "1")],
   ["an unknown action", (record) => (record.edits[0].action = "swap")],
   ["a block with no parts", (record) => delete record.edits[0].block.parts],
 ])("a saved record with %s is refused", async (_, damage) => {

@@ -4,7 +4,13 @@ import { type Edit, type Placeable, plan } from "../placement/plan.js";
 import { findChanges } from "./changes.js";
 import { digestOf, prefixDigests } from "./digest.js";
 import { type Call, type Planned, replacementEdits } from "./planned.js";
-import { type Checkpoint, type DeliveryRecord, type Recovery, resumeRecord } from "./record.js";
+import {
+  type Checkpoint,
+  type DeliveryRecord,
+  editsOf,
+  type Recovery,
+  resumeRecord,
+} from "./record.js";
 
 export interface AppendCall extends Call {
   readonly views: readonly MessageInput[];
@@ -33,22 +39,28 @@ export function planAppend(call: AppendCall, record: DeliveryRecord): Appended {
   };
 
   const { base, recovery } = resumeRecord(record, call.views, digests);
-  const continued = base ? goOn(call, record, base, now) : recovery;
+  const sent = base ? editsOf(record, base) : [];
+  const continued = base ? goOn(call, sent, base, now) : recovery;
   const isFresh = continued === null || typeof continued === "string";
   const { edits, ...progress } = isFresh ? startAfresh(call, continued) : continued;
-  const checkpoint = { ...now, ...progress, edits: edits.length };
+
+  // A fresh start keeps the base until it is answered: if it fails, the next call may need none.
+  const kept = isFresh ? [...sent, ...edits] : edits;
+  const checkpoint = { ...now, ...progress, edits: kept.length };
+  const latest = isFresh && base ? { ...checkpoint, firstEdit: sent.length } : checkpoint;
+  const earlier = base ? [{ ...base, firstEdit: undefined, edits: sent.length }] : [];
   return {
     edits,
     stripBefore: progress.stripBefore,
     recovery: progress.recovery,
-    record: { edits, checkpoints: base && !isFresh ? [base, checkpoint] : [checkpoint] },
+    record: { edits: kept, checkpoints: [...earlier, latest] },
   };
 }
 
 /** The changes after `base`, or the reason why they cannot be appended. */
 function goOn(
   call: AppendCall,
-  record: DeliveryRecord,
+  sent: readonly Edit[],
   base: Checkpoint,
   now: Pick<Checkpoint, "tools" | "placement">,
 ): Progress | Recovery {
@@ -58,7 +70,6 @@ function goOn(
   if (staleChars > call.maxStaleChars) return "stale-limit";
 
   const isNewTurn = call.anchors.input > base.length;
-  const sent = record.edits.slice(0, base.edits);
   const added = [
     ...(isNewTurn ? replacementEdits(call) : []),
     ...plan(moveToUnsent(changes.blocks, isNewTurn), call.anchors, call.placement, sent),

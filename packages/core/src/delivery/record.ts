@@ -29,7 +29,8 @@ export interface Checkpoint {
   /** Digests of the tool definitions and of the placement. */
   readonly tools: string;
   readonly placement: string;
-  /** How many of the record's edits were sent. */
+  /** The record's edits that were sent: those from `firstEdit`, or from 0, up to `edits`. */
+  readonly firstEdit?: number;
   readonly edits: number;
   readonly current: readonly Current[];
   readonly staleChars: number;
@@ -41,7 +42,7 @@ export interface Checkpoint {
 /** What append delivery has sent. It is JSON, and is kept beside the history, never in it. */
 export interface DeliveryRecord {
   readonly edits: readonly Edit[];
-  /** The latest call, after the one that it built on, if any: the latest may yet be retried. */
+  /** The latest call, after the last answered one, if any: the latest may yet be retried. */
   readonly checkpoints: readonly Checkpoint[];
 }
 
@@ -74,6 +75,10 @@ export function resumeRecord(
   const afterReply = roles.findIndex((role, index) => index > base.length && role !== "assistant");
   const isBehind = afterReply >= 0 && messages.slice(afterReply).some(hasReasoning);
   return isBehind ? { recovery: "record-missing" } : { base, recovery: null };
+}
+
+export function editsOf(record: DeliveryRecord, { firstEdit, edits }: Checkpoint): Edit[] {
+  return record.edits.slice(firstEdit, edits);
 }
 
 /** Forgets the calls that had no reply: the one that comes will be to some other request. */

@@ -36,7 +36,7 @@ const edit = objectWith({
   block: objectWith({ ...origin, parts: listOf(part) }),
 });
 
-const checkpoint = objectWith({
+const requiredOfCheckpoint = objectWith({
   length: count,
   history: string,
   tools: string,
@@ -47,6 +47,8 @@ const checkpoint = objectWith({
   stripBefore: count,
   recovery: { enum: [...RECOVERIES, null] },
 });
+
+const checkpoint = { allOf: [requiredOfCheckpoint, { properties: { firstEdit: count } }] };
 
 const schema = objectWith({
   version: { const: HEADER.version },
