@@ -36,8 +36,7 @@ export function applySlots<M>(
 }
 
 function partsOf(blocks: readonly Block[]): PromptPart[] {
-  return mergeText(
-    blocks.flatMap(({ parts }) => parts),
-    SEPARATOR,
-  );
+  const parts: PromptPart[] = [];
+  for (const block of blocks) parts.push(...block.parts);
+  return mergeText(parts, SEPARATOR);
 }

@@ -21,10 +21,11 @@ export function assemble<F extends Family>(
   segments: readonly Segment[],
   ctx: PromptContext,
 ): Block[] {
-  const blocks = allPositions(family).flatMap((position) => [
-    ...applicationBlock(position, prompts[position], ctx),
-    ...segments.filter((segment) => segment.position === position),
-  ]);
+  const blocks: Block[] = [];
+  for (const position of allPositions(family)) {
+    blocks.push(...applicationBlock(position, prompts[position], ctx));
+    for (const segment of segments) if (segment.position === position) blocks.push(segment);
+  }
   return sendable(blocks);
 }
 

@@ -10,15 +10,15 @@ export interface Block {
 
 /** Providers refuse blank text and lone surrogates. A block with nothing left is left out. */
 export function sendable<B extends Block>(blocks: readonly B[]): B[] {
-  return blocks.flatMap((block) => {
-    if (block.parts.every((part) => isImage(part) || isSendable(part.text))) {
-      return block.parts.length > 0 ? block : [];
-    }
-    const parts = block.parts
-      .filter((part) => isImage(part) || !isBlank(part.text))
-      .map((part) => (isImage(part) ? part : textPart(part.text.toWellFormed())));
-    return parts.length > 0 ? { ...block, parts } : [];
-  });
+  return blocks.map(repair).filter(({ parts }) => parts.length > 0);
+}
+
+function repair<B extends Block>(block: B): B {
+  if (block.parts.every((part) => isImage(part) || isSendable(part.text))) return block;
+  const parts = block.parts
+    .filter((part) => isImage(part) || !isBlank(part.text))
+    .map((part) => (isImage(part) ? part : textPart(part.text.toWellFormed())));
+  return { ...block, parts };
 }
 
 export const isBlank = (text: string): boolean => !/\S/.test(text);

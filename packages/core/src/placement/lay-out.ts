@@ -30,19 +30,26 @@ export function layOut(count: number, leading: number, edits: readonly Edit[]): 
   const slots: Slot[] = [];
   for (let index = 0; index <= count; index++) {
     const here = byIndex.get(index);
-    const blocksFor = (action: Edit["action"]): readonly Block[] =>
-      here?.filter((edit) => edit.action === action).map((edit) => edit.block) ?? NONE;
-    // A system message either leads the request, or must come straight after a user turn.
-    for (const role of index === leading ? SYSTEM_FIRST : USER_FIRST) {
-      const blocks = blocksFor(role);
-      if (blocks.length > 0) slots.push({ role, blocks });
-    }
+    if (here) slots.push(...newSlots(here, index === leading));
     if (index === count) break;
-    const [replacement] = blocksFor("replace-text");
-    slots.push({ index, before: blocksFor("prepend"), after: blocksFor("append"), replacement });
+    slots.push({
+      index,
+      before: blocksFor("prepend", here),
+      after: blocksFor("append", here),
+      replacement: blocksFor("replace-text", here)[0],
+    });
   }
   return slots;
 }
 
-const SYSTEM_FIRST = ["system", "user"] as const;
-const USER_FIRST = ["user", "system"] as const;
+/** A system message either leads the request, or must come straight after a user turn. */
+function newSlots(edits: readonly Edit[], leads: boolean): NewSlot[] {
+  const roles = leads ? (["system", "user"] as const) : (["user", "system"] as const);
+  return roles
+    .map((role) => ({ role, blocks: blocksFor(role, edits) }))
+    .filter(({ blocks }) => blocks.length > 0);
+}
+
+function blocksFor(action: Edit["action"], edits: readonly Edit[] | undefined): readonly Block[] {
+  return edits?.filter((edit) => edit.action === action).map((edit) => edit.block) ?? NONE;
+}

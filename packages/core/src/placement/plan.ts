@@ -56,14 +56,15 @@ export function plan(
   // Anthropic's package takes the first system message for the system prompt, wherever it is.
   let wouldBeHoisted =
     placement.systemMessages === "after-user" && anchors.leading === 0 && !earlier.some(isSystem);
-  return blocks.flatMap((block) => {
+  const edits: Edit[] = [];
+  for (const block of blocks) {
     const allowed: Placement = wouldBeHoisted
       ? { ...placement, systemMessages: "leading" }
       : placement;
-    const edits = place(block, anchors, allowed);
+    edits.push(...place(block, anchors, allowed));
     wouldBeHoisted &&= !edits.some(isSystem);
-    return edits;
-  });
+  }
+  return edits;
 }
 
 const isSystem = ({ action }: Target): boolean => action === "system";
