@@ -1,4 +1,4 @@
-// Run by `npm run test:package`, not by `npm test`: the git install takes about a minute.
+// Too slow for `npm test`, because of the git install. Run it with `npm run test:package`.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { output, run } from "../support/run.js";
