@@ -8,6 +8,7 @@ import { parseArgs } from "node:util";
 import type { ESLint } from "eslint";
 import { generateProject, install, type Project } from "./generate.js";
 import { median, runNode } from "./measure.js";
+import { checkStrangers } from "./strangers.js";
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const dependency = (path: string): string => here(`../../node_modules/${path}`);
@@ -104,6 +105,8 @@ function benchmark(folder: string, roundCount: number): boolean {
       `${name.padEnd(36)}${value.toPrecision(3).padStart(8)}   at most ${limit}: ${value <= limit ? "met" : "MISSED"}`,
     );
   }
+  console.log();
+  checkStrangers(bin, dependency(""));
   return targets.every(([, value, limit]) => value <= limit);
 }
 

@@ -6,7 +6,7 @@ import { Layout } from "./files/layout.js";
 import { mayHoldTool } from "./files/may-hold-tool.js";
 import { ModuleResolver } from "./files/module-resolver.js";
 import { type Disk, Program } from "./files/program.js";
-import { acceptText, asCompilerOutput, readText } from "./files/read-text.js";
+import { acceptText, asCompilerOutput } from "./files/read-text.js";
 import { SourceCache } from "./files/source-cache.js";
 import { requireTsconfig } from "./files/tsconfig.js";
 import { type Finding, rangeOf, rangeOfNode } from "./finding.js";
@@ -23,7 +23,7 @@ export interface CheckerOptions {
   readonly project?: string;
   /**
    * `"live"`, the default, looks at the disk again in every check. `"static"` assumes that no file
-   * is added, moved or reconfigured while the checker lives.
+   * changes while the checker lives.
    */
   readonly files?: "static" | "live";
 }
@@ -46,10 +46,10 @@ export class Checker {
    */
   check(file: string, text?: string): FileReport {
     const path = resolve(file);
-    const content = text === undefined ? readText(path) : acceptText(text);
-    if (typeof content !== "string") return unchecked(path, content.problem);
     const disk = this.#staticDisk ?? this.#lookAtDisk();
-    if (!mayHoldTool(path, content, disk.resolver)) return NOTHING;
+    const content = text === undefined ? disk.layout.read(path) : acceptText(text);
+    if (typeof content !== "string") return unchecked(path, content.problem);
+    if (!mayHoldTool(path, content, disk)) return NOTHING;
     const output = asCompilerOutput(path, content);
     if (output) return unchecked(path, output.problem);
     try {

@@ -1,8 +1,9 @@
 import { ts } from "ts-morph";
-import { passesClass } from "../meaning/calls.js";
+import { passesTool } from "../meaning/calls.js";
 import type { Evaluator } from "../meaning/evaluator.js";
 import { lineageOf } from "../meaning/lineage.js";
 import { type ClassValue, originOf, type Value } from "../meaning/values.js";
+import { leadsToImport } from "../syntax/leads-to-import.js";
 import { isClassName, lastName, unwrap } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
 import { hasSyntaxError, sourceOf } from "../syntax/source.js";
@@ -31,11 +32,12 @@ export function subjectsOf(evaluator: Evaluator, applications: Applications): Su
   for (const { expression } of entry.constructions.filter(({ expression }) =>
     isCallResult(expression),
   )) {
+    if (!entry.namesUs && !leadsToImport(expression)) continue;
     const value = evaluator.evaluate(expression, undefined);
     if (isMadeHere(value)) add(value, "constructed");
   }
   for (const call of entry.calls.filter(mayMakeTool)) {
-    if (!entry.namesUs && !passesClass(evaluator, call, undefined)) continue;
+    if (!entry.namesUs && !passesTool(evaluator, call, undefined)) continue;
     const value = evaluator.evaluate(call, undefined);
     if (isMadeHere(value)) add(value, "made");
   }

@@ -3,11 +3,12 @@ import { dirname, extname, join } from "node:path";
 import { ts } from "ts-morph";
 import { memo } from "../memo.js";
 import { isDeclarationFile, SOURCE_EXTENSIONS } from "./extensions.js";
-import { readText } from "./read-text.js";
-import { readTsconfig, type Tsconfig } from "./tsconfig.js";
+import { readText, type Unreadable } from "./read-text.js";
+import { currentTsconfig, type Tsconfig } from "./tsconfig.js";
 
 /** How many files one search of a package reads, at most. */
 const MAX_SEARCHED_FILES = 50_000;
+const MAX_KEPT_CHARACTERS = 16_000_000;
 const GENERATED_FOLDERS = new Set(["node_modules", "dist", "coverage"]);
 
 /** The projects and packages on disk. It remembers every answer, so a live checker makes it anew. */
@@ -17,7 +18,22 @@ export class Layout {
   readonly #mentions = new Map<string, boolean>();
   readonly #listings = new Map<string, readonly string[]>();
 
+  readonly #texts = new Map<string, string>();
+  #characters = 0;
+
   constructor(private readonly project: string | undefined) {}
+
+  /** A file may be needed three times: to be checked, to be imported and to be searched. */
+  read(path: string): string | Unreadable {
+    const kept = this.#texts.get(path);
+    if (kept !== undefined) return kept;
+    const text = readText(path);
+    if (typeof text === "string" && this.#characters < MAX_KEPT_CHARACTERS) {
+      this.#texts.set(path, text);
+      this.#characters += text.length;
+    }
+    return text;
+  }
 
   /** The tsconfigs that may govern a file, best first, with the projects that they reference. */
   tsconfigsFor(file: string): Tsconfig[] {
@@ -42,7 +58,7 @@ export class Layout {
   packageMentions(file: string, word: string): boolean {
     return memo(this.#mentions, `${file}\0${word}`, () => {
       const paths = [this.#findUp(dirname(file), "package.json"), file];
-      return paths.some((path) => path && contains(path, [word]));
+      return paths.some((path) => path && this.#contains(path, [word]));
     });
   }
 
@@ -52,15 +68,20 @@ export class Layout {
     const marker = this.#findUp(folder, "package.json") ?? this.#findUp(folder, "tsconfig.json");
     const root = marker ? dirname(marker) : folder;
     return memo(this.#listings, root, () => listSources(root)).filter((path) =>
-      contains(path, words),
+      this.#contains(path, words),
     );
+  }
+
+  #contains(path: string, words: readonly string[]): boolean {
+    const text = this.read(path);
+    return typeof text === "string" && words.some((word) => text.includes(word));
   }
 
   #withReferences(root: string): Tsconfig[] {
     const paths = new Set([root]);
     const configs: Tsconfig[] = [];
     for (const path of paths) {
-      const config = memo(this.#tsconfigs, path, () => readTsconfig(path));
+      const config = memo(this.#tsconfigs, path, () => currentTsconfig(path));
       configs.push(config);
       for (const reference of config.references) paths.add(reference);
     }
@@ -75,11 +96,6 @@ export class Layout {
       );
     });
   }
-}
-
-function contains(path: string, words: readonly string[]): boolean {
-  const text = readText(path);
-  return typeof text === "string" && words.some((word) => text.includes(word));
 }
 
 /** Follows no links, so a loop of them cannot trap it. */

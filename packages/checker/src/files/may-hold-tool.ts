@@ -1,5 +1,5 @@
 import { hasPlainAncestry } from "./plain-ancestry.js";
-import type { ModuleResolver } from "./module-resolver.js";
+import type { Disk } from "./program.js";
 
 /** The key `desk` gives away a declaration that is handed to a factory or a wrapper. */
 const OUR_NAMES = /inject-prompt|InjectPrompt|formatPrompt|BaseTool|\bdesk["']?\s*[:,}]/;
@@ -16,11 +16,11 @@ const CALL_ON_CLASS = /\(\s*(?:\w+\.)?(?!Boolean|Number|String|[A-Z_\d]{2,}\b)[A
 export const namesUs = (text: string): boolean => OUR_NAMES.test(text);
 
 /** Whether a file is worth parsing. Most files of most projects are not. */
-export function mayHoldTool(path: string, text: string, resolver: ModuleResolver): boolean {
+export function mayHoldTool(path: string, text: string, disk: Disk): boolean {
   if (namesUs(text) || CALL_ON_CLASS.test(text)) return true;
   if (!text.includes("class")) return false;
   if (text.includes("@") && DECORATOR.test(text)) return true;
   return [...text.matchAll(SUBCLASS)].some(
-    ({ index }) => !hasPlainAncestry({ path, text }, index, resolver),
+    ({ index }) => !hasPlainAncestry({ path, text }, index, disk),
   );
 }

@@ -1,7 +1,6 @@
 // A shortcut for the commonest subclass, which saves parsing it and each of its ancestors. It knows
 // one spelling, at the start of a line. Anything else is left to the parser.
-import type { ModuleResolver } from "./module-resolver.js";
-import { readText } from "./read-text.js";
+import type { Disk } from "./program.js";
 
 const MAX_ANCESTORS = 16;
 const HEADER =
@@ -14,7 +13,7 @@ interface File {
 }
 
 /** Whether the class at an offset plainly descends from one that extends nothing, and so is no tool. */
-export function hasPlainAncestry(start: File, offset: number, resolver: ModuleResolver): boolean {
+export function hasPlainAncestry(start: File, offset: number, disk: Disk): boolean {
   let file: File | undefined = start;
   let header = [...start.text.matchAll(HEADER)].find(
     ({ index, 0: whole }) => index <= offset && offset < index + whole.length,
@@ -23,7 +22,7 @@ export function hasPlainAncestry(start: File, offset: number, resolver: ModuleRe
     const base: string | undefined = header[3];
     if (base === undefined) return true;
     const specifier = importOf(file.text, base);
-    if (specifier) file = open(specifier, file.path, resolver);
+    if (specifier) file = open(specifier, file.path, disk);
     header = file && headerOf(file.text, base);
     if (specifier && !header?.[1]) return false;
   }
@@ -48,9 +47,9 @@ function importOf(text: string, name: string): string | undefined {
   )?.[2];
 }
 
-function open(specifier: string, importer: string, resolver: ModuleResolver): File | undefined {
-  const resolution = resolver.resolve(specifier, importer);
+function open(specifier: string, importer: string, disk: Disk): File | undefined {
+  const resolution = disk.resolver.resolve(specifier, importer);
   if (!("path" in resolution)) return undefined;
-  const text = readText(resolution.path);
+  const text = disk.layout.read(resolution.path);
   return typeof text === "string" ? { path: resolution.path, text } : undefined;
 }

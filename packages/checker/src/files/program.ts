@@ -3,7 +3,7 @@ import { memo } from "../memo.js";
 import type { Source } from "../syntax/source.js";
 import type { Layout } from "./layout.js";
 import type { ModuleResolver } from "./module-resolver.js";
-import { asCompilerOutput, readText, type Unreadable } from "./read-text.js";
+import { asCompilerOutput, type Unreadable } from "./read-text.js";
 import type { SourceCache } from "./source-cache.js";
 
 const OUR_ENTRY = /[\\/]packages[\\/]core[\\/]src[\\/]index\.[.\w]+$/;
@@ -30,7 +30,7 @@ export class Program {
     return memo(this.#sources, path, () =>
       // One file under two names must be one module, or its classes would be two.
       memo(this.#sources, realPath(path), () => {
-        const text = readText(path);
+        const text = this.disk.layout.read(path);
         return typeof text === "string"
           ? (asCompilerOutput(path, text) ?? this.cache.parse(path, text))
           : text;

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { ts } from "ts-morph";
 import { CheckerError } from "../checker-error.js";
+import { memo } from "../memo.js";
 
 export interface Tsconfig {
   readonly path: string;
@@ -12,11 +13,34 @@ export interface Tsconfig {
   readonly problem?: string;
 }
 
+/** Each tsconfig as last read, with the text of every file that went into it. */
+const lastRead = new Map<string, { config: Tsconfig; texts: Map<string, string | undefined> }>();
+
+/** As `readTsconfig`, but parsing again only after a change: an editor asks on every keystroke. */
+export function currentTsconfig(path: string): Tsconfig {
+  const last = lastRead.get(path);
+  const isCurrent =
+    last &&
+    !last.config.problem &&
+    [...last.texts].every(([file, text]) => ts.sys.readFile(file) === text);
+  if (isCurrent) return last.config;
+  const texts = new Map<string, string | undefined>();
+  const config = readTsconfig(path, {
+    readFile: (file) => memo(texts, file, () => ts.sys.readFile(file)),
+  });
+  lastRead.set(path, { config, texts });
+  return config;
+}
+
 /** Reads a tsconfig with all that it extends. Listing its files walks the disk, so it is optional. */
-export function readTsconfig(path: string, { listFiles = false } = {}): Tsconfig {
+function readTsconfig(
+  path: string,
+  { listFiles = false, readFile = ts.sys.readFile } = {},
+): Tsconfig {
   const errors: ts.Diagnostic[] = [];
   const parsed = ts.getParsedCommandLineOfConfigFile(path, undefined, {
     ...ts.sys,
+    readFile,
     readDirectory: listFiles ? ts.sys.readDirectory : () => [],
     onUnRecoverableConfigFileDiagnostic: (error) => errors.push(error),
   });

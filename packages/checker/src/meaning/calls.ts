@@ -1,10 +1,13 @@
 import { ts } from "ts-morph";
 import { isAccess, isClassName, lastName, quote, unwrap } from "../syntax/nodes.js";
+import { leadsToImport } from "../syntax/leads-to-import.js";
 import { lookUp } from "../syntax/scopes.js";
+import { callsWithin } from "../syntax/search.js";
 import { sourceOf } from "../syntax/source.js";
 import { returnedValue } from "./branches.js";
 import { spelledResult, standardResult } from "./built-ins.js";
 import type { Evaluator } from "./evaluator.js";
+import { lineageOf } from "./lineage.js";
 import { elementsOf } from "./properties.js";
 import {
   callChain,
@@ -168,23 +171,27 @@ export function runCallsOnClasses(
   scope: ts.Node,
   frame: Frame | undefined,
 ): void {
-  const { calls, namesUs } = sourceOf(scope);
-  for (const node of calls) {
-    if (node.pos < scope.pos || node.end > scope.end || !mayPassClass(node, frame)) continue;
+  const source = sourceOf(scope);
+  for (const node of callsWithin(source, scope)) {
+    if (!mayPassClass(node, frame)) continue;
     const around = frameAround(node, frame);
-    if (namesUs || passesClass(evaluator, node, around)) evaluator.evaluate(node, around);
+    if (source.namesUs || passesTool(evaluator, node, around)) evaluator.evaluate(node, around);
   }
 }
 
-export function passesClass(
+/** Whether a call is given a class that may be a tool, or plainly puts our decorator on another. */
+export function passesTool(
   evaluator: Evaluator,
   node: ts.CallExpression,
   frame: Frame | undefined,
 ): boolean {
-  return node.arguments.some(
-    (argument) =>
-      mayBeClass(unwrap(argument), frame) && isClass(evaluator.evaluate(argument, frame)),
-  );
+  if (!frame && !leadsToImport(node)) return false;
+  const classes = node.arguments
+    .filter((argument) => mayBeClass(unwrap(argument), frame))
+    .flatMap((argument) => optionsOf(evaluator.evaluate(argument, frame)))
+    .filter((value) => value.kind === "class");
+  if (classes.some((value) => lineageOf(evaluator, value).root !== "foreign")) return true;
+  return classes.length > 0 && isDeclarer(evaluator.evaluate(node.expression, frame));
 }
 
 /** By spelling alone, because following a name may mean parsing another file. */

@@ -1,6 +1,7 @@
 import { ts } from "ts-morph";
 import { isAccess, isFunction, lastName, quote, unwrap } from "../syntax/nodes.js";
 import { declaredIn, lookUp } from "../syntax/scopes.js";
+import { assignmentsTo } from "../syntax/search.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Evaluator } from "./evaluator.js";
 import { importedValue } from "./modules.js";
@@ -133,7 +134,7 @@ function variableValue(
 }
 
 function reassignments(variable: ts.VariableDeclaration): ts.BinaryExpression[] {
-  const name = lastName(variable.name);
+  const name = lastName(variable.name) ?? "";
   const isVariable = (node: ts.Node): boolean =>
     ts.isIdentifier(node) && node.text === name && lookUp(name, node).includes(variable);
   // `Tool = InjectPrompt(…)(Tool)`, and the like in compiled code, keeps the class that it had.
@@ -142,7 +143,7 @@ function reassignments(variable: ts.VariableDeclaration): ts.BinaryExpression[] 
     if (!ts.isCallExpression(node) || !node.arguments.some(isVariable)) return false;
     return ts.isCallExpression(unwrap(node.expression)) || isDecorateHelper(node);
   };
-  return sourceOf(variable).assignments.filter(
+  return assignmentsTo(sourceOf(variable), name).filter(
     ({ left, right }) => isVariable(left) && !redecorates(right),
   );
 }

@@ -1,5 +1,6 @@
 import { ts } from "ts-morph";
 import { accessedName, hasModifier, isAccess, isFunction, lastName } from "../syntax/nodes.js";
+import { assignmentsTo, callsTo } from "../syntax/search.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Evaluator } from "./evaluator.js";
 import { thisOwner } from "./expressions.js";
@@ -93,13 +94,10 @@ export function isAmbient(node: ts.Node): boolean {
 
 /** `this.x = …`, `Tool.x = …`, `Tool.prototype.x = …` and `Object.assign(Tool.prototype, …)`. */
 function assignedMembers(evaluator: Evaluator, owner: ClassValue, name: string): Member[] {
-  const { assignments, calls } = sourceOf(owner.node);
+  const file = sourceOf(owner.node);
   const members: Member[] = [];
-  for (const { left, right } of assignments) {
-    const placement =
-      isAccess(left) &&
-      accessedName(left) === name &&
-      placementOn(evaluator, owner, left.expression);
+  for (const { left, right } of assignmentsTo(file, name)) {
+    const placement = isAccess(left) && placementOn(evaluator, owner, left.expression);
     if (placement)
       members.push({
         owner,
@@ -112,7 +110,7 @@ function assignedMembers(evaluator: Evaluator, owner: ClassValue, name: string):
   for (const {
     expression,
     arguments: [target, ...sources],
-  } of calls.filter(isObjectAssign)) {
+  } of callsTo(file, "assign").filter(isOnObject)) {
     const placement = target && placementOn(evaluator, owner, target);
     for (const source of placement ? sources : []) {
       const value = ownProperty(
@@ -127,10 +125,8 @@ function assignedMembers(evaluator: Evaluator, owner: ClassValue, name: string):
   return members;
 }
 
-const isObjectAssign = ({ expression }: ts.CallExpression): boolean =>
-  isAccess(expression) &&
-  accessedName(expression) === "assign" &&
-  lastName(expression.expression) === "Object";
+const isOnObject = ({ expression }: ts.CallExpression): boolean =>
+  isAccess(expression) && lastName(expression.expression) === "Object";
 
 function placementOn(
   evaluator: Evaluator,

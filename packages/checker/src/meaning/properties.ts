@@ -1,6 +1,7 @@
 import { ts } from "ts-morph";
-import { accessedName, isAccess, quote, unwrap } from "../syntax/nodes.js";
+import { isAccess, quote, unwrap } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
+import { assignmentsTo } from "../syntax/search.js";
 import { sourceOf } from "../syntax/source.js";
 import { call } from "./calls.js";
 import { namespaceOf } from "./declarations.js";
@@ -116,11 +117,9 @@ function literalProperty(evaluator: Evaluator, owner: Literal, name: string): Va
   const { node, frame } = owner;
   if (ts.isArrayLiteralExpression(node))
     return /^\d+$/.test(name) ? elementsOf(evaluator, owner)?.[Number(name)] : undefined;
-  const [write, ...more] = sourceOf(node).assignments.filter(
+  const [write, ...more] = assignmentsTo(sourceOf(node), name).filter(
     ({ left }) =>
-      isAccess(left) &&
-      accessedName(left) === name &&
-      evaluator.evaluate(left.expression, frameAround(left, frame)) === owner,
+      isAccess(left) && evaluator.evaluate(left.expression, frameAround(left, frame)) === owner,
   );
   const written = writtenProperty(evaluator, node.properties, frame, name);
   if (!write) return written;

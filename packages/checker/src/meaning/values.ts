@@ -114,10 +114,12 @@ export const constant = (value: Constant["value"], node?: ts.Node): Constant => 
   node,
 });
 
-export const unknown = (cause: string, details?: Partial<Unknown>): Unknown => ({
-  ...details,
+export const unknown = (cause: string, details?: Omit<Unknown, "kind" | "cause">): Unknown => ({
   kind: "unknown",
   cause,
+  parameter: details?.parameter,
+  likely: details?.likely,
+  madeFrom: details?.madeFrom,
 });
 
 export const optionsOf = (value: Value): readonly Value[] =>

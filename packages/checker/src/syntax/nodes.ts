@@ -2,40 +2,51 @@ import { ts } from "ts-morph";
 
 const MAX_QUOTED = 60;
 
+// The predicates here run on every node. Each `ts.isX` is a getter and a call, so they test kinds.
+const { SyntaxKind } = ts;
+const {
+  PropertyAccessExpression,
+  ElementAccessExpression,
+  BinaryExpression,
+  FirstAssignment,
+  LastAssignment,
+} = SyntaxKind;
+const FUNCTIONS: ReadonlySet<ts.SyntaxKind> = new Set([
+  SyntaxKind.ArrowFunction,
+  SyntaxKind.FunctionExpression,
+  SyntaxKind.FunctionDeclaration,
+  SyntaxKind.MethodDeclaration,
+  SyntaxKind.Constructor,
+  SyntaxKind.GetAccessor,
+  SyntaxKind.SetAccessor,
+]);
+const WRAPPERS: ReadonlySet<ts.SyntaxKind> = new Set([
+  SyntaxKind.ParenthesizedExpression,
+  SyntaxKind.AsExpression,
+  SyntaxKind.TypeAssertionExpression,
+  SyntaxKind.SatisfiesExpression,
+  SyntaxKind.NonNullExpression,
+  SyntaxKind.ExpressionWithTypeArguments,
+]);
+
 export type Access = ts.PropertyAccessExpression | ts.ElementAccessExpression;
 
 export const isAccess = (node: ts.Node): node is Access =>
-  ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+  node.kind === PropertyAccessExpression || node.kind === ElementAccessExpression;
 
 /** `a = b`, `a += b` and so on. */
 export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
-  if (!ts.isBinaryExpression(node)) return false;
-  const { kind } = node.operatorToken;
-  return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
+  if (node.kind !== BinaryExpression) return false;
+  const { kind } = (node as ts.BinaryExpression).operatorToken;
+  return kind >= FirstAssignment && kind <= LastAssignment;
 }
 
-export function isFunction(node: ts.Node): node is ts.FunctionLikeDeclaration {
-  return (
-    ts.isArrowFunction(node) ||
-    ts.isFunctionExpression(node) ||
-    ts.isFunctionDeclaration(node) ||
-    ts.isMethodDeclaration(node) ||
-    ts.isConstructorDeclaration(node) ||
-    ts.isAccessor(node)
-  );
-}
+export const isFunction = (node: ts.Node): node is ts.FunctionLikeDeclaration =>
+  FUNCTIONS.has(node.kind);
 
 /** Strips what has no effect on a value: parentheses, casts, `!`, `satisfies` and type arguments. */
 export function unwrap(node: ts.Node): ts.Node {
-  while (
-    ts.isParenthesizedExpression(node) ||
-    ts.isAssertionExpression(node) ||
-    ts.isSatisfiesExpression(node) ||
-    ts.isNonNullExpression(node) ||
-    ts.isExpressionWithTypeArguments(node)
-  ) {
-    node = node.expression;
-  }
+  while (WRAPPERS.has(node.kind)) node = (node as ts.ParenthesizedExpression).expression;
   return node;
 }
 
@@ -92,6 +103,9 @@ export function returnsIn(statement: ts.Statement): ts.Expression[] {
 
 /** A node's code in backticks, short and on one line, for a message. */
 export function quote(node: ts.Node): string {
-  const code = node.getText().replace(/\s+/g, " ");
+  const code = node
+    .getText()
+    .slice(0, MAX_QUOTED * 10)
+    .replace(/\s+/g, " ");
   return `\`${code.length > MAX_QUOTED ? `${code.slice(0, MAX_QUOTED)}…` : code}\``;
 }

@@ -1,16 +1,33 @@
 import { ts } from "ts-morph";
 import { memo } from "../memo.js";
 import { isFunction } from "./nodes.js";
+import { assignmentsTo } from "./search.js";
 import { sourceOf } from "./source.js";
 
 type Scope = ReadonlyMap<string, readonly ts.Declaration[]>;
+
+const { SyntaxKind } = ts;
+/** Beside functions. */
+const SCOPES: ReadonlySet<ts.SyntaxKind> = new Set([
+  SyntaxKind.SourceFile,
+  SyntaxKind.Block,
+  SyntaxKind.ModuleBlock,
+  SyntaxKind.CaseClause,
+  SyntaxKind.DefaultClause,
+  SyntaxKind.ForStatement,
+  SyntaxKind.ForInStatement,
+  SyntaxKind.ForOfStatement,
+  SyntaxKind.CatchClause,
+  SyntaxKind.ClassExpression,
+  SyntaxKind.EnumDeclaration,
+]);
 
 const scopes = new WeakMap<ts.Node, Scope>();
 
 /** What `name` refers to at a place, or nothing for a global. Merged declarations come together. */
 export function lookUp(name: string, place: ts.Node): readonly ts.Declaration[] {
   for (let node: ts.Node | undefined = place; node; node = node.parent) {
-    const found = opensScope(node) && declaredIn(node).get(name);
+    const found = (SCOPES.has(node.kind) || isFunction(node)) && declaredIn(node).get(name);
     if (found) return found;
   }
   return [];
@@ -18,9 +35,8 @@ export function lookUp(name: string, place: ts.Node): readonly ts.Declaration[] 
 
 export function isReassigned(name: ts.Identifier): boolean {
   const declarations = lookUp(name.text, name);
-  return sourceOf(name).assignments.some(
-    ({ left }) =>
-      ts.isIdentifier(left) && left.text === name.text && lookUp(left.text, left) === declarations,
+  return assignmentsTo(sourceOf(name), name.text).some(
+    ({ left }) => ts.isIdentifier(left) && lookUp(left.text, left) === declarations,
   );
 }
 
@@ -33,17 +49,6 @@ export function declaredIn(scope: ts.Node): Scope {
     }
     return names;
   });
-}
-
-function opensScope(node: ts.Node): boolean {
-  return (
-    "statements" in node ||
-    isFunction(node) ||
-    ts.isIterationStatement(node, false) ||
-    ts.isCatchClause(node) ||
-    ts.isClassExpression(node) ||
-    ts.isEnumDeclaration(node)
-  );
 }
 
 function declarationsIn(node: ts.Node): readonly ts.NamedDeclaration[] {

@@ -16,6 +16,11 @@ export interface Source {
   readonly assignments: readonly ts.BinaryExpression[];
 }
 
+// Read once: the walk below visits every node, and each access to `ts` is a getter.
+const { forEachChild } = ts;
+const { CallExpression, ClassDeclaration, ClassExpression, LastToken, NewExpression } =
+  ts.SyntaxKind;
+
 const sources = new WeakMap<ts.SourceFile, Source>();
 
 export const sourceOf = (node: ts.Node): Source => sources.get(node.getSourceFile()) as Source;
@@ -35,14 +40,16 @@ export function parseSource(path: string, text: string): Source {
   let parent: ts.Node | undefined;
   const adopt = (child: ts.Node): void => {
     (child as { parent: ts.Node | undefined }).parent = parent;
-    if (child.kind > ts.SyntaxKind.LastToken) pending.push(child);
+    if (child.kind > LastToken) pending.push(child);
   };
   while ((parent = pending.pop())) {
-    if (ts.isCallExpression(parent)) calls.push(parent);
-    else if (ts.isNewExpression(parent)) constructions.push(parent);
+    const { kind } = parent;
+    if (kind === CallExpression) calls.push(parent as ts.CallExpression);
+    else if (kind === NewExpression) constructions.push(parent as ts.NewExpression);
+    else if (kind === ClassDeclaration || kind === ClassExpression)
+      classes.push(parent as ts.ClassLikeDeclaration);
     else if (isAssignment(parent)) assignments.push(parent);
-    else if (ts.isClassLike(parent)) classes.push(parent);
-    ts.forEachChild(parent, adopt);
+    forEachChild(parent, adopt);
   }
   // The walk went from last to first, and outside in: reversed, inner calls come before outer ones.
   for (const nodes of [classes, calls, constructions, assignments]) nodes.reverse();
