@@ -1,5 +1,4 @@
 import { ts } from "ts-morph";
-import { memo } from "../memo.js";
 import {
   accessedName,
   hasModifier,
@@ -9,7 +8,7 @@ import {
   unwrap,
 } from "./nodes.js";
 import { declaredIn } from "./scopes.js";
-import type { Source } from "./source.js";
+import { derived, type Source } from "./source.js";
 
 /** What a module exports, in ES module or CommonJS syntax. Each node can be evaluated. */
 export interface ExportTable {
@@ -20,19 +19,17 @@ export interface ExportTable {
   readonly whole?: ts.Node;
 }
 
-const tables = new WeakMap<Source, ExportTable>();
+export const exportsOf = (source: Source): ExportTable => derived(source, readExports);
 
-export function exportsOf(source: Source): ExportTable {
-  return memo(tables, source, () => {
-    const { ast, path } = source;
-    if (ts.isExternalModule(ast)) return moduleExports(ast);
-    if (!path.endsWith(".json")) return commonJsExports(source);
-    return {
-      named: new Map(),
-      stars: [],
-      whole: ast.statements.find(ts.isExpressionStatement)?.expression,
-    };
-  });
+function readExports(source: Source): ExportTable {
+  const { ast, path } = source;
+  if (ts.isExternalModule(ast)) return moduleExports(ast);
+  if (!path.endsWith(".json")) return commonJsExports(source);
+  return {
+    named: new Map(),
+    stars: [],
+    whole: ast.statements.find(ts.isExpressionStatement)?.expression,
+  };
 }
 
 function moduleExports(ast: ts.SourceFile): ExportTable {

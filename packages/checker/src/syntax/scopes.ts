@@ -2,7 +2,7 @@ import { ts } from "ts-morph";
 import { memo } from "../memo.js";
 import { isFunction } from "./nodes.js";
 import { assignmentsTo } from "./search.js";
-import { sourceOf } from "./source.js";
+import { derived, sourceOf } from "./source.js";
 
 type Scope = ReadonlyMap<string, readonly ts.Declaration[]>;
 
@@ -22,7 +22,7 @@ const SCOPES: ReadonlySet<ts.SyntaxKind> = new Set([
   SyntaxKind.EnumDeclaration,
 ]);
 
-const scopes = new WeakMap<ts.Node, Scope>();
+const scopeTable = (): Map<ts.Node, Scope> => new Map();
 
 /** What `name` refers to at a place, or nothing for a global. Merged declarations come together. */
 export function lookUp(name: string, place: ts.Node): readonly ts.Declaration[] {
@@ -41,7 +41,7 @@ export function isReassigned(name: ts.Identifier): boolean {
 }
 
 export function declaredIn(scope: ts.Node): Scope {
-  return memo(scopes, scope, () => {
+  return memo(derived(sourceOf(scope), scopeTable), scope, () => {
     const names = new Map<string, ts.Declaration[]>();
     for (const declaration of declarationsIn(scope).flatMap(leaves)) {
       const { name } = declaration;

@@ -2,27 +2,19 @@
 import type { ts } from "ts-morph";
 import { memo } from "../memo.js";
 import { lastName } from "./nodes.js";
-import type { Source } from "./source.js";
+import { derived, type Source } from "./source.js";
 
-const assignmentIndexes = new WeakMap<Source, Map<string, ts.BinaryExpression[]>>();
-const callIndexes = new WeakMap<Source, Map<string, ts.CallExpression[]>>();
+const indexAssignments = ({ assignments }: Source) => byName(assignments, ({ left }) => left);
+const indexCalls = ({ calls }: Source) => byName(calls, ({ expression }) => expression);
 
 /** The assignments to a variable or a property of this name. */
 export function assignmentsTo(source: Source, name: string): readonly ts.BinaryExpression[] {
-  return (
-    memo(assignmentIndexes, source, () => byName(source.assignments, ({ left }) => left)).get(
-      name,
-    ) ?? []
-  );
+  return derived(source, indexAssignments).get(name) ?? [];
 }
 
 /** The calls of a function or a method of this name. */
 export function callsTo(source: Source, name: string): readonly ts.CallExpression[] {
-  return (
-    memo(callIndexes, source, () => byName(source.calls, ({ expression }) => expression)).get(
-      name,
-    ) ?? []
-  );
+  return derived(source, indexCalls).get(name) ?? [];
 }
 
 export function callsWithin({ calls }: Source, scope: ts.Node): ts.CallExpression[] {

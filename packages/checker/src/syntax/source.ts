@@ -1,5 +1,6 @@
 import { ts } from "ts-morph";
 import { namesUs } from "../files/may-hold-tool.js";
+import { memo } from "../memo.js";
 import { isAssignment } from "./nodes.js";
 
 /** A parsed file, with the nodes that the analysis starts from, each list in source order. */
@@ -14,6 +15,7 @@ export interface Source {
   readonly calls: readonly ts.CallExpression[];
   readonly constructions: readonly ts.NewExpression[];
   readonly assignments: readonly ts.BinaryExpression[];
+  readonly derivations: Map<unknown, unknown>;
 }
 
 // Read once: the walk below visits every node, and each access to `ts` is a getter.
@@ -21,9 +23,15 @@ const { forEachChild } = ts;
 const { CallExpression, ClassDeclaration, ClassExpression, LastToken, NewExpression } =
   ts.SyntaxKind;
 
-const sources = new WeakMap<ts.SourceFile, Source>();
+// Not WeakMaps: V8 keeps their values through minor collections, so every tree would grow old.
+type OwnedTree = ts.SourceFile & { source: Source };
 
-export const sourceOf = (node: ts.Node): Source => sources.get(node.getSourceFile()) as Source;
+export const sourceOf = (node: ts.Node): Source => (node.getSourceFile() as OwnedTree).source;
+
+/** What `compute` gives for a file, worked out once. */
+export function derived<T>(source: Source, compute: (source: Source) => T): T {
+  return memo(source.derivations, compute, () => compute(source)) as T;
+}
 
 export function parseSource(path: string, text: string): Source {
   const ast = ts.createSourceFile(path, text, {
@@ -68,8 +76,9 @@ export function parseSource(path: string, text: string): Source {
     calls,
     constructions,
     assignments,
+    derivations: new Map(),
   };
-  sources.set(ast, source);
+  (ast as OwnedTree).source = source;
   return source;
 }
 
