@@ -143,3 +143,20 @@ test("a factory's position is judged at each call, under the name that the call 
     { className: "Bad", code: "invalid-desk-position", line: 3, column: 49 },
   ]);
 });
+
+test("a factory may leave declaring to its callers", () => {
+  const make = `${IMPORT}export const make = () => class extends BaseTool { ${HOOK} };`;
+  const use = `${IMPORT}import { make } from "./make"; const Good = make(), Bad = make();
+    InjectPrompt({ chat: null, desk: "system_prompt" })(Good); new Good(); new Bad();`;
+  expect(verdicts({ "make.ts": make, "use.ts": use })).toEqual(["Bad missing-declaration"]);
+});
+
+test("a class that a loop over its module may declare is unresolved, not undeclared", () => {
+  const tools = `${IMPORT}export class Search extends BaseTool { ${HOOK} }`;
+  const loop = `${IMPORT}import * as tools from "./tools.js";
+    for (const each of Object.values(tools)) InjectPrompt({ chat: null, desk: "system_prompt" })(each);`;
+  expect(verdicts({ "tools.js": tools, "index.js": loop })).toEqual([
+    "Search unresolved",
+    "null unresolved",
+  ]);
+});

@@ -101,6 +101,11 @@ export const SPELLINGS: Record<string, Files> = {
     "a.js": `${IMPORT}export default class T extends BaseTool { ${HOOK} }`,
     "b.js": `import { here } from "./lib.js"; import Tool from "./a.js"; here(Tool);`,
   },
+  "a stored decorator, in a loop of a file that never names us": {
+    "lib.js": `${IMPORT}export const here = InjectPrompt(POSITION);`,
+    "a.js": `${IMPORT}export class T extends BaseTool { ${HOOK} }`,
+    "b.js": `import { here } from "./lib.js"; import { T } from "./a.js"; [T].forEach(here);`,
+  },
   "a loop": {
     "t.js": `${IMPORT}class T extends BaseTool { ${HOOK} } for (const each of [T]) InjectPrompt(POSITION)(each);`,
   },

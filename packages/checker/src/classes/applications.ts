@@ -81,6 +81,20 @@ export class Applications {
     return blind && `${quote(blind.node)} declares a class that is only known at run time`;
   }
 
+  /** Why a class may be declared by a file that never names it: in a loop over a module. */
+  doubtFromLoops({ node }: ClassValue): string | undefined {
+    const { program } = this.evaluator;
+    const loopsOverModule = (text: string): boolean =>
+      text.includes("InjectPrompt") && /\bObject\.(?:values|entries)\(/.test(text);
+    for (const source of program.search(sourceOf(node).path, loopsOverModule)) {
+      this.scan(source);
+      const [blind] = this.blindIn(source);
+      if (blind)
+        return `${quote(blind.node)} in ${source.path} declares classes that are only known at run time`;
+    }
+    return undefined;
+  }
+
   /** The applications in a file that were never seen to reach a class, wrappers' own aside. */
   blindIn(source: Source): Application[] {
     const { applications } = this.evaluator;

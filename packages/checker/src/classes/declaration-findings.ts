@@ -141,10 +141,16 @@ export class DeclarationJudge {
 
   #missingDeclaration(finding: Omit<Finding, "node">): Finding[] {
     const { evaluator, applications, model, role } = this;
-    if (role === "written" && isOnlyExtended(evaluator, model.value)) return [];
+    // A factory may leave declaring to its callers, whose classes are then judged one by one.
+    const isDeclaredByCallers = evaluator.applications.some(
+      ({ target }) => target.kind === "class" && target.node === model.value.node,
+    );
+    if (role === "written" && (isDeclaredByCallers || isOnlyExtended(evaluator, model.value)))
+      return [];
     const doubt =
       model.lineage.gap ??
-      model.lineage.classes.map((link) => applications.doubtAbout(link)).find(Boolean);
+      model.lineage.classes.map((link) => applications.doubtAbout(link)).find(Boolean) ??
+      applications.doubtFromLoops(model.value);
     if (doubt) return [this.#unresolved("declares where its text goes", doubt)];
     const suggestions =
       role === "written" ? declarationSuggestions(evaluator, model.value.node) : [];
@@ -191,7 +197,7 @@ export class DeclarationJudge {
       code: "unresolved",
       className,
       node,
-      message: `Cannot tell whether ${className} ${question}: ${cause}. It is still checked at run time.`,
+      message: `Cannot tell whether ${className.replace(/^An /, "an ")} ${question}: ${cause}. It is still checked at run time.`,
     };
   }
 

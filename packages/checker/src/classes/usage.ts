@@ -27,10 +27,10 @@ export function filesUsing(evaluator: Evaluator, subject: ClassValue): Source[] 
   const words = exportedAs(evaluator, subject).map((name) =>
     name === "default" ? `/${moduleName(home.path)}` : name,
   );
-  const paths = words.length > 0 ? program.disk.layout.search(home.path, words) : [];
-  const others = paths
-    .map((path) => program.open(path))
-    .filter((source): source is Source => "ast" in source);
+  const others =
+    words.length > 0
+      ? program.search(home.path, (text) => words.some((word) => text.includes(word)))
+      : [];
   return [...new Set([home, ...others])];
 }
 

@@ -58,23 +58,23 @@ export class Layout {
   packageMentions(file: string, word: string): boolean {
     return memo(this.#mentions, `${file}\0${word}`, () => {
       const paths = [this.#findUp(dirname(file), "package.json"), file];
-      return paths.some((path) => path && this.#contains(path, [word]));
+      return paths.some((path) => path && this.#passes(path, (text) => text.includes(word)));
     });
   }
 
-  /** The source files of the package around `file` that contain one of `words`. */
-  search(file: string, words: readonly string[]): string[] {
+  /** The source files of the package around `file` whose text passes a test. */
+  search(file: string, test: (text: string) => boolean): string[] {
     const folder = dirname(file);
     const marker = this.#findUp(folder, "package.json") ?? this.#findUp(folder, "tsconfig.json");
     const root = marker ? dirname(marker) : folder;
     return memo(this.#listings, root, () => listSources(root)).filter((path) =>
-      this.#contains(path, words),
+      this.#passes(path, test),
     );
   }
 
-  #contains(path: string, words: readonly string[]): boolean {
+  #passes(path: string, test: (text: string) => boolean): boolean {
     const text = this.read(path);
-    return typeof text === "string" && words.some((word) => text.includes(word));
+    return typeof text === "string" && test(text);
   }
 
   #withReferences(root: string): Tsconfig[] {

@@ -10,6 +10,9 @@ const SUBCLASS = /\bclass\b\s*(?:[^\s<{/]+\s*)?(?:[</]|extends\b(?!\s+Error\s*\{
 /** A decorator in front of a class, as opposed to a JSDoc tag or a scoped package's name. */
 const DECORATOR = /(?:^|[;}=(]|\b(?:export|default|return))[ \t]*@[\p{L}_$(]/mu;
 
+/** `[MyTool, OtherTool].forEach(declare)`. */
+const LOOP_ON_CLASSES = /[A-Z][a-z]*,?\s*\]\.forEach\(/;
+
 /** `declare(MyTool)`: a call whose one argument is named like a class. */
 const CALL_ON_CLASS = /\(\s*(?:\w+\.)?(?!Boolean|Number|String|[A-Z_\d]{2,}\b)[A-Z][\w$]*\s*\)/;
 
@@ -18,6 +21,7 @@ export const namesUs = (text: string): boolean => OUR_NAMES.test(text);
 /** Whether a file is worth parsing. Most files of most projects are not. */
 export function mayHoldTool(path: string, text: string, disk: Disk): boolean {
   if (namesUs(text) || CALL_ON_CLASS.test(text)) return true;
+  if (text.includes("].forEach(") && LOOP_ON_CLASSES.test(text)) return true;
   if (!text.includes("class")) return false;
   if (text.includes("@") && DECORATOR.test(text)) return true;
   return [...text.matchAll(SUBCLASS)].some(

@@ -38,6 +38,14 @@ export class Program {
     );
   }
 
+  /** The sources of the package around `file` whose text passes a test. */
+  search(file: string, test: (text: string) => boolean): Source[] {
+    return this.disk.layout
+      .search(file, test)
+      .map((path) => this.open(path))
+      .filter((source) => "ast" in source);
+  }
+
   /** Whether a file is our package's entry, which an npm alias or an import map may have renamed. */
   isOurEntry(file: string): boolean {
     return (

@@ -186,21 +186,29 @@ export function passesTool(
   frame: Frame | undefined,
 ): boolean {
   if (!frame && !leadsToImport(node)) return false;
+  const evaluate = (part: ts.Node): Value => evaluator.evaluate(part, frame);
+  const list = loopedOver(node);
   const classes = node.arguments
     .filter((argument) => mayBeClass(unwrap(argument), frame))
-    .flatMap((argument) => optionsOf(evaluator.evaluate(argument, frame)))
+    .flatMap((argument) => optionsOf(evaluate(argument)))
+    .concat((list && elementsOf(evaluator, evaluate(list))) ?? [])
     .filter((value) => value.kind === "class");
   if (classes.some((value) => lineageOf(evaluator, value).root !== "foreign")) return true;
-  return classes.length > 0 && isDeclarer(evaluator.evaluate(node.expression, frame));
+  return classes.length > 0 && isDeclarer(evaluate(node.expression));
 }
 
 /** By spelling alone, because following a name may mean parsing another file. */
 function mayPassClass(node: ts.CallExpression, frame: Frame | undefined): boolean {
-  const callee = unwrap(node.expression);
-  if (ts.isCallExpression(callee) || (isAccess(callee) && lastName(callee) === "forEach"))
-    return true;
-  if (isAccess(callee) && ts.isArrayLiteralExpression(unwrap(callee.expression))) return true;
+  if (ts.isCallExpression(unwrap(node.expression)) || loopedOver(node)) return true;
   return node.arguments.some((argument) => mayBeClass(unwrap(argument), frame));
+}
+
+/** The list in `list.forEach(…)`, or in any method call on an array literal. */
+function loopedOver({ expression }: ts.CallExpression): ts.Node | undefined {
+  const callee = unwrap(expression);
+  if (!isAccess(callee)) return undefined;
+  const list = unwrap(callee.expression);
+  return lastName(callee) === "forEach" || ts.isArrayLiteralExpression(list) ? list : undefined;
 }
 
 function mayBeClass(node: ts.Node, frame: Frame | undefined): boolean {

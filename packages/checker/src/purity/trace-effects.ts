@@ -28,6 +28,7 @@ import { objectChangedBy, objectsWrittenBy } from "./writes.js";
 const MAX_CALL_DEPTH = 40;
 const MAX_FOLLOWED_CALLS = 5000;
 const MAX_VISITS = 4;
+const LAST_TOKEN = ts.SyntaxKind.LastToken;
 
 /** An effect, and the way to it: first the code in the hook, and last the code that has it. */
 export interface Trace {
@@ -75,6 +76,7 @@ export class EffectTracer {
   }
 
   #walk(node: ts.Node, frame: Frame): void {
+    if (node.kind <= LAST_TOKEN) return;
     // A nested function runs when it is called or passed on, not where it is written.
     if (
       isFunction(node) ||
