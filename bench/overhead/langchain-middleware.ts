@@ -1,39 +1,23 @@
 import assert from "node:assert/strict";
-import { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import type { ChatResult } from "@langchain/core/outputs";
+import { performance } from "node:perf_hooks";
+import { fakeModel } from "@langchain/core/testing";
 import { createPromptContext, ToolSession } from "inject-prompt";
 import { withToolSession } from "inject-prompt/langchain";
 import {
   AIMessage,
   type AnyAgentMiddleware,
-  type BaseMessage,
   createAgent,
   createMiddleware,
   type ModelRequest,
 } from "langchain";
-import { checkRatio, measure, printTimes } from "./measure.js";
+import { checkRatio, printTimes } from "./measure.js";
 import { makeTools, prose } from "./workload.js";
+
+const WARM_UP_RUNS = 400;
+const RUNS = 401;
 
 const SYSTEM = prose(4_999, 300);
 const ctx = createPromptContext({ input: "" });
-
-/** Answers at once, and keeps the last system prompt for checking. */
-class InstantModel extends BaseChatModel {
-  system = "";
-
-  _llmType(): string {
-    return "instant";
-  }
-
-  override bindTools(): this {
-    return this;
-  }
-
-  async _generate([first]: BaseMessage[]): Promise<ChatResult> {
-    this.system = first?.text ?? "";
-    return { generations: [{ text: "Done.", message: new AIMessage("Done.") }] };
-  }
-}
 
 type AddText = (request: ModelRequest, text: string) => ModelRequest;
 
@@ -44,7 +28,7 @@ const toMessage: AddText = (request, text) => ({
 });
 
 /** Deprecated, and loses the system message's blocks and cache marks, but is cheaper. */
-const toString: AddText = (request, text) => ({
+const toPrompt: AddText = (request, text) => ({
   ...request,
   systemPrompt: request.systemPrompt + text,
 });
@@ -63,34 +47,63 @@ function ours(contributors: number): readonly AnyAgentMiddleware[] {
   return withToolSession(new ToolSession({ tools: makeTools(contributors, 0) })).middleware;
 }
 
-function oneCall(middleware: readonly AnyAgentMiddleware[]): () => Promise<string> {
-  const model = new InstantModel({});
-  const agent = createAgent({ model, systemPrompt: SYSTEM, middleware });
-  return async () => {
-    await agent.invoke({ messages: "Hello" });
-    return model.system;
-  };
+/**
+ * A real agent, with a stopwatch before `middleware` and an instant answer after it. Timing whole
+ * runs would bury the difference in the noise of the graph, which costs more than we do.
+ */
+class TimedAgent {
+  /** The system prompt that the model would have got. */
+  sent = "";
+  readonly #micros: number[] = [];
+  readonly run: () => Promise<unknown>;
+
+  constructor(middleware: readonly AnyAgentMiddleware[]) {
+    const stopwatch = createMiddleware({
+      name: "Stopwatch",
+      wrapModelCall: async (request, handler) => {
+        const start = performance.now();
+        const reply = await handler(request);
+        this.#micros.push((performance.now() - start) * 1000);
+        return reply;
+      },
+    });
+    const answer = createMiddleware({
+      name: "Answer",
+      wrapModelCall: ({ systemPrompt = "" }) => {
+        this.sent = systemPrompt;
+        return new AIMessage("Done.");
+      },
+    });
+    const all: AnyAgentMiddleware[] = [stopwatch, ...middleware, answer];
+    const agent = createAgent({ model: fakeModel(), systemPrompt: SYSTEM, middleware: all });
+    this.run = () => agent.invoke({ messages: "Hello" });
+  }
+
+  get median(): number {
+    return this.#micros.slice(WARM_UP_RUNS).sort((a, b) => a - b)[RUNS >> 1] ?? NaN;
+  }
 }
 
-/** Prints what each way adds to a run of one model call, and gives the documented way over ours. */
+/** Prints what each way adds to a model call, and gives the documented way's time over ours. */
 async function compare(contributors: number): Promise<number> {
-  const tasks = {
-    ours: oneCall(ours(contributors)),
-    message: oneCall(oneEach(contributors, toMessage)),
-    string: oneCall(oneEach(contributors, toString)),
-  };
-  const sent = await tasks.ours();
-  assert.equal(sent.match(/Note \d+:/g)?.length, contributors + 1);
-  assert.deepEqual([await tasks.message(), await tasks.string()], [sent, sent]);
+  const bare = new TimedAgent([]);
+  const session = new TimedAgent(ours(contributors));
+  const message = new TimedAgent(oneEach(contributors, toMessage));
+  const prompt = new TimedAgent(oneEach(contributors, toPrompt));
+  // They take turns, so that they share any noise.
+  for (let run = 0; run < WARM_UP_RUNS + RUNS; run++) {
+    for (const agent of [bare, session, message, prompt]) await agent.run();
+  }
+  assert.equal(session.sent.match(/Note \d+:/g)?.length, contributors + 1);
+  assert.deepEqual([message.sent, prompt.sent], [session.sent, session.sent]);
 
-  const { bare, ...times } = await measure({ bare: oneCall([]), ...tasks });
-  printTimes(`A LangChain call with ${contributors} contributors`, {
-    "the agent alone": bare,
-    "added by inject-prompt": times.ours - bare,
-    "added by one middleware each": times.message - bare,
-    "added by one each, with the deprecated systemPrompt": times.string - bare,
+  const added = (agent: TimedAgent): number => agent.median - bare.median;
+  printTimes(`Added to a LangChain model call by ${contributors} contributors`, {
+    "inject-prompt": added(session),
+    "one middleware each": added(message),
+    "one each, with the deprecated systemPrompt": added(prompt),
   });
-  return (times.message - bare) / (times.ours - bare);
+  return added(message) / added(session);
 }
 
 /** Our overhead per call, beside one LangChain middleware for each contributor. */

@@ -103,7 +103,9 @@ class Bridge {
 
   /** The session knows a retry by its array, but adapters build theirs anew for each attempt. */
   #listFor<M>(key: object, messages: readonly M[]): M[] {
-    const list = Object.assign(this.#lists.get(key) ?? [], messages, { length: messages.length });
+    const list = this.#lists.get(key) ?? [];
+    list.length = 0;
+    for (const message of messages) list.push(message);
     this.#lists.set(key, list);
     return list as M[];
   }

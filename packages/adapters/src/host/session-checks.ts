@@ -30,6 +30,7 @@ export function checkHostTools(tools: readonly unknown[]): void {
 
 /** Of two tools with one name, a host runs either, and the model cannot tell them apart. */
 export function checkNoClash(session: ToolSession, hostNames: readonly unknown[]): void {
+  if (hostNames.length === 0) return;
   const taken = new Set(hostNames);
   const clash = session.tools.find(({ name }) => taken.has(name));
   if (clash) {

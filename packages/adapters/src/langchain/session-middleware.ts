@@ -43,8 +43,8 @@ export function sessionMiddleware(setup: Setup): [outer: OurMiddleware, inner: O
   const steps = new WeakMap<readonly BaseMessage[], Step>();
 
   function offerTools(request: ModelRequest, session: ToolSession): ModelRequest {
-    const ours: readonly unknown[] = toolsOf(session);
-    const hostNames = request.tools.filter((tool) => !ours.includes(tool)).map(({ name }) => name);
+    const ours = new Set<unknown>(toolsOf(session));
+    const hostNames = request.tools.filter((tool) => !ours.has(tool)).map(({ name }) => name);
     checkNoClash(session, hostNames);
     return registered ? request : { ...request, tools: [...request.tools, ...toolsOf(session)] };
   }
