@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { isAccess, quote, unwrap } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
 import { assignmentsTo } from "../syntax/search.js";

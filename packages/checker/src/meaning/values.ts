@@ -1,4 +1,4 @@
-import type { ts } from "ts-morph";
+import type { ts } from "../compiler.cjs";
 import { contains } from "../syntax/nodes.js";
 
 export const OUR_MODULE = "inject-prompt";

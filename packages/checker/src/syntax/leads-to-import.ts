@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { baseExpression, isAccess, lastName, unwrap } from "./nodes.js";
 import { lookUp } from "./scopes.js";
 
