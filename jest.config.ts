@@ -8,10 +8,10 @@ export default {
   testMatch: ["**/test/**/*.test.ts"],
   modulePathIgnorePatterns: ["<rootDir>/dist/", "<rootDir>/.cache/"],
   extensionsToTreatAsEsm: [".ts"],
-  transform: { "\\.c?ts$": ["ts-jest", { useESM: true }] },
+  transform: { "\\.ts$": ["ts-jest", { useESM: true }] },
   moduleNameMapper: {
     ...pathsToModuleNameMapper(paths, { prefix: "<rootDir>/" }),
-    "^(\\.{1,2}/.*)\\.(c?)js$": ["$1.$2js", "$1.$2ts"],
+    "^(\\.{1,2}/.*)\\.js$": ["$1.js", "$1.ts"],
   },
   // Generous, so that a busy machine fails no test: speed is measured in bench/.
   testTimeout: 120_000,

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { ts } from "./compiler.cjs";
+import { ts } from "ts-morph";
 import { analyze } from "./analyze.js";
 import { isJavaScript } from "./files/extensions.js";
 import { Layout } from "./files/layout.js";

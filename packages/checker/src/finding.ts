@@ -1,4 +1,4 @@
-import type { ts } from "./compiler.cjs";
+import type { ts } from "ts-morph";
 import type { DiagnosticCode, SourceRange, Suggestion } from "./report.js";
 
 /** A diagnostic that still points at a node, which is always one of the checked file. */

@@ -1,4 +1,4 @@
-import { ts } from "./compiler.cjs";
+import { ts } from "ts-morph";
 import type { DiagnosticCode } from "./report.js";
 
 const MARKER = "inject-prompt-ignore";

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { call, construct, runCallsOnClasses } from "../meaning/calls.js";
 import type { Application, Evaluator } from "../meaning/evaluator.js";
 import {

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import {
   type DeclarationFacts,
   UNKNOWN_POSITION,

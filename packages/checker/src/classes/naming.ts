@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { type ClassValue, originOf } from "../meaning/values.js";
 import { hasModifier, isAssignment, lastName, unwrap } from "../syntax/nodes.js";
 

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { type ClassFacts, judgeClass } from "../../../core/src/declaration/class-rules.js";
 import { FAMILIES } from "../../../core/src/declaration/positions.js";
 import type { Finding } from "../finding.js";

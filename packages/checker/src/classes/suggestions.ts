@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { type Family, openPositions } from "../../../core/src/declaration/positions.js";
 import { isJavaScript } from "../files/extensions.js";
 import type { Evaluator } from "../meaning/evaluator.js";

@@ -1,5 +1,5 @@
 import { basename, dirname, extname } from "node:path";
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { isInstalled, isJavaScript } from "../files/extensions.js";
 import type { Evaluator } from "../meaning/evaluator.js";
 import { lineageOf } from "../meaning/lineage.js";

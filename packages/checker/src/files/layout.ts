@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { memo } from "../memo.js";
 import { isDeclarationFile, SOURCE_EXTENSIONS } from "./extensions.js";
 import { readText, type Unreadable } from "./read-text.js";

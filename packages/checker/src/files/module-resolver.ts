@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { memo } from "../memo.js";
 import { isDeclarationFile, isInstalled } from "./extensions.js";
 import type { Layout } from "./layout.js";

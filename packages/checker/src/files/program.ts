@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { memo } from "../memo.js";
 import type { Source } from "../syntax/source.js";
 import type { Layout } from "./layout.js";

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { isAccess, isClassName, lastName, quote, unwrap } from "../syntax/nodes.js";
 import { leadsToImport } from "../syntax/leads-to-import.js";
 import { lookUp } from "../syntax/scopes.js";

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import type { Program } from "../files/program.js";
 import { memo } from "../memo.js";
 import { quote, unwrap } from "../syntax/nodes.js";

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { isExportsObject } from "../syntax/exports.js";
 import { hasModifier, isAccess, isFunction, quote } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";

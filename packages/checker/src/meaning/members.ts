@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { accessedName, hasModifier, isAccess, isFunction, lastName } from "../syntax/nodes.js";
 import { assignmentsTo, callsTo } from "../syntax/search.js";
 import { sourceOf } from "../syntax/source.js";

@@ -1,5 +1,5 @@
 import { isBuiltin } from "node:module";
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { isInstalled } from "../files/extensions.js";
 import { exportsOf } from "../syntax/exports.js";
 import { declaredIn } from "../syntax/scopes.js";

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { isAccess, quote, unwrap } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
 import { assignmentsTo } from "../syntax/search.js";

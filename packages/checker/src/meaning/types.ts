@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { quote } from "../syntax/nodes.js";
 import type { Evaluator } from "./evaluator.js";
 import { importModule } from "./modules.js";

@@ -1,4 +1,4 @@
-import type { ts } from "../compiler.cjs";
+import type { ts } from "ts-morph";
 import { contains } from "../syntax/nodes.js";
 
 export const OUR_MODULE = "inject-prompt";

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import type { Evaluator } from "../meaning/evaluator.js";
 import { thisOwner, thisValue } from "../meaning/expressions.js";
 import { lineageOf } from "../meaning/lineage.js";

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { ts } from "../compiler.cjs";
+import type { ts } from "ts-morph";
 import type { ClassModel } from "../classes/class-model.js";
 import { anchorOf } from "../classes/naming.js";
 import { isInstalled } from "../files/extensions.js";

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { thisOwner } from "../meaning/expressions.js";
 import { type Code, type Frame, frameAround } from "../meaning/values.js";
 import { isAccess, lastName, unwrap } from "../syntax/nodes.js";

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { argumentsOf } from "../meaning/calls.js";
 import type { Evaluator } from "../meaning/evaluator.js";
 import { lineageOf } from "../meaning/lineage.js";

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import type { External } from "../meaning/values.js";
 import { type Access, isAccess, isAssignment, lastName, unwrap } from "../syntax/nodes.js";
 

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { baseExpression, isAccess, lastName, unwrap } from "./nodes.js";
 import { lookUp } from "./scopes.js";
 

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { memo } from "../memo.js";
 import { isFunction } from "./nodes.js";
 import { assignmentsTo } from "./search.js";

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import { ts } from "ts-morph";
 import { namesUs } from "../files/may-hold-tool.js";
 import { memo } from "../memo.js";
 import { isAssignment } from "./nodes.js";
