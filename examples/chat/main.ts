@@ -1,14 +1,14 @@
 // A chat agent that answers from a folder of Markdown.
 import { fileURLToPath } from "node:url";
 import { Agent, ChatLLM } from "inject-prompt/agent";
-import { chooseModel } from "../shared/choose-model.js";
-import { runExample, sessionOptions, userPath } from "../shared/command-line.js";
-import { converse } from "../shared/converse.js";
-import { DocsIndex } from "../shared/docs/docs-index.js";
-import { warn } from "../shared/terminal.js";
-import { Memory } from "../shared/tools/memory.js";
-import { SearchDocs } from "../shared/tools/search-docs.js";
-import { TimeZoneHint } from "../shared/tools/time-zone-hint.js";
+import { chooseModel } from "../common/choose-model.js";
+import { runExample, sessionOptions, userPath } from "../common/command-line.js";
+import { converse } from "../common/converse.js";
+import { DocsIndex } from "../common/docs/docs-index.js";
+import { warn } from "../common/terminal.js";
+import { Memory } from "../common/tools/memory.js";
+import { SearchDocs } from "../common/tools/search-docs.js";
+import { TimeZoneHint } from "../common/tools/time-zone-hint.js";
 
 const OWN_DOCS = fileURLToPath(new URL("../../docs", import.meta.url));
 const SAMPLE_QUESTION = "Which chat positions are open to tools?";

@@ -1,12 +1,12 @@
 // A desk agent that opens and edits a scratch copy of a real file.
 import { fileURLToPath } from "node:url";
 import { Agent, DeskLLM } from "inject-prompt/agent";
-import { chooseModel } from "../shared/choose-model.js";
-import { runExample, sessionOptions, userPath } from "../shared/command-line.js";
-import { converse } from "../shared/converse.js";
-import { Editor } from "../shared/editor.js";
-import { paint } from "../shared/terminal.js";
-import { AppendLine, OpenFile, ReplaceText } from "../shared/tools/editor-tools.js";
+import { chooseModel } from "../common/choose-model.js";
+import { runExample, sessionOptions, userPath } from "../common/command-line.js";
+import { converse } from "../common/converse.js";
+import { Editor } from "../common/editor.js";
+import { paint } from "../common/terminal.js";
+import { AppendLine, OpenFile, ReplaceText } from "../common/tools/editor-tools.js";
 
 const SAMPLE_FILE = fileURLToPath(new URL("plan.md", import.meta.url));
 const SAMPLE_TASK =

@@ -1,10 +1,10 @@
 // What the three examples share: the tools, and the script that stands in for a model.
 import { ToolSession } from "inject-prompt";
-import { DocsIndex } from "../shared/docs/docs-index.js";
-import { printRequest } from "../shared/print-request.js";
-import { Memory } from "../shared/tools/memory.js";
-import { SearchDocs } from "../shared/tools/search-docs.js";
-import { TimeZoneHint } from "../shared/tools/time-zone-hint.js";
+import { DocsIndex } from "../common/docs/docs-index.js";
+import { printRequest } from "../common/print-request.js";
+import { Memory } from "../common/tools/memory.js";
+import { SearchDocs } from "../common/tools/search-docs.js";
+import { TimeZoneHint } from "../common/tools/time-zone-hint.js";
 
 export const SYSTEM = "Answer from the passages that you are given.";
 

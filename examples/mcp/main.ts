@@ -4,11 +4,11 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Agent, ChatLLM } from "inject-prompt/agent";
 import { loadMcpTools } from "inject-prompt/mcp";
-import { chooseModel } from "../shared/choose-model.js";
-import { runExample, sessionOptions } from "../shared/command-line.js";
-import { converse } from "../shared/converse.js";
-import { Memory } from "../shared/tools/memory.js";
-import { TimeZoneHint } from "../shared/tools/time-zone-hint.js";
+import { chooseModel } from "../common/choose-model.js";
+import { runExample, sessionOptions } from "../common/command-line.js";
+import { converse } from "../common/converse.js";
+import { Memory } from "../common/tools/memory.js";
+import { TimeZoneHint } from "../common/tools/time-zone-hint.js";
 
 const SERVER = fileURLToPath(new URL("tasks-server.ts", import.meta.url));
 const SAMPLE_INPUT = 'Remember that I travel in May, then add "Book the night train"';

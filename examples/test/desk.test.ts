@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CHECKOUT, scratchFolder } from "../../test/support/scratch.js";
-import { Editor } from "../shared/editor.js";
+import { Editor } from "../common/editor.js";
 import { copies, repliesIn, runExample } from "./support.js";
 
 const scratch = scratchFolder();

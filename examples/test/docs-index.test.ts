@@ -1,9 +1,9 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CHECKOUT, scratchFolder, writeFiles } from "../../test/support/scratch.js";
-import { DocsIndex } from "../shared/docs/docs-index.js";
-import { readDocs } from "../shared/docs/read-docs.js";
-import { splitPassages } from "../shared/docs/split-passages.js";
+import { DocsIndex } from "../common/docs/docs-index.js";
+import { readDocs } from "../common/docs/read-docs.js";
+import { splitPassages } from "../common/docs/split-passages.js";
 
 const scratch = scratchFolder();
 let folders = 0;

@@ -2,8 +2,8 @@ import { APICallError, RetryError } from "ai";
 import { textOf } from "../../test/providers/server/transcript.js";
 import { connect } from "../../test/providers/targets.js";
 import { scratchFolder, writeFiles } from "../../test/support/scratch.js";
-import { chooseModel } from "../shared/choose-model.js";
-import { explain } from "../shared/explain.js";
+import { chooseModel } from "../common/choose-model.js";
+import { explain } from "../common/explain.js";
 import { runExample, withServer } from "./support.js";
 
 const docs = scratchFolder();

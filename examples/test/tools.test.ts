@@ -1,10 +1,10 @@
 import { Agent, ChatLLM } from "inject-prompt/agent";
 import { checkTool, scriptedModel } from "inject-prompt/testing";
-import { DocsIndex } from "../shared/docs/docs-index.js";
-import { formatRequest } from "../shared/print-request.js";
-import { Memory } from "../shared/tools/memory.js";
-import { SearchDocs } from "../shared/tools/search-docs.js";
-import { TimeZoneHint } from "../shared/tools/time-zone-hint.js";
+import { DocsIndex } from "../common/docs/docs-index.js";
+import { formatRequest } from "../common/print-request.js";
+import { Memory } from "../common/tools/memory.js";
+import { SearchDocs } from "../common/tools/search-docs.js";
+import { TimeZoneHint } from "../common/tools/time-zone-hint.js";
 
 const index = new DocsIndex([{ file: "a.md", text: "# Tea\n\nBrew it.\n\n# Rice\n\nBoil it." }]);
 

@@ -134,8 +134,8 @@ describe("links", () => {
   });
 
   test("a linked folder is followed", async () => {
-    const cwd = project(["src/a.ts", "shared/b.ts"]);
-    symlinkSync("../shared", join(cwd, "src/lib"));
+    const cwd = project(["src/a.ts", "common/b.ts"]);
+    symlinkSync("../common", join(cwd, "src/lib"));
     expect(await checked(cwd, "src")).toEqual(["src/a.ts", "src/lib/b.ts"]);
   });
 
