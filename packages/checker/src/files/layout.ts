@@ -1,8 +1,8 @@
 import { type Dirent, readdirSync } from "node:fs";
-import { dirname, extname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { ts } from "ts-morph";
 import { memo } from "../memo.js";
-import { isDeclarationFile, SOURCE_EXTENSIONS } from "./extensions.js";
+import { isSourceName } from "./extensions.js";
 import { readText, type Unreadable } from "./read-text.js";
 import { currentTsconfig, type Tsconfig } from "./tsconfig.js";
 
@@ -108,8 +108,7 @@ function listSources(root: string): string[] {
       const { name } = entry;
       if (name.startsWith(".") || GENERATED_FOLDERS.has(name)) continue;
       if (entry.isDirectory()) folders.push(join(folder, name));
-      else if (SOURCE_EXTENSIONS.includes(extname(name)) && !isDeclarationFile(name))
-        files.push(join(folder, name));
+      else if (isSourceName(name)) files.push(join(folder, name));
     }
   }
   return files;

@@ -1,18 +1,13 @@
 import type { Paint } from "../terminal/paint.js";
 import { safeLine } from "../terminal/safe-text.js";
-import { textWidth } from "../terminal/text-width.js";
+import { table } from "../terminal/table.js";
 import { tokensSent } from "./outcomes.js";
-import { type Finding, findingsOf, groupBy, highest, totalsByTool } from "./summarize.js";
+import { type Finding, findingsOf, groupBy, totalsByTool } from "./summarize.js";
 import type { Call, Trace } from "./trace.js";
 import { amount, callNumber, clip, formatMs, formatNumber, formatTime } from "./wording.js";
 
 const MAX_SESSIONS = 10;
 const MAX_REASON_CHARS = 200;
-
-interface Column {
-  readonly heading: string;
-  readonly isNumber?: boolean;
-}
 
 /** What each tool cost and what went wrong. It quotes error messages, but no prompt text. */
 export function formatSummary({ name, calls }: Trace, paint: Paint): string {
@@ -85,16 +80,4 @@ function findingList(heading: string, findings: readonly Finding[]): string[] {
     return safeLine(`  ${subject} (${when})${reason && `: ${clip(reason, MAX_REASON_CHARS)}`}`);
   });
   return lines.length > 0 ? [heading, ...lines] : [];
-}
-
-function table(columns: readonly Column[], body: readonly string[][]): string[] {
-  const rows = [columns.map(({ heading }) => heading), ...body].map((row) => row.map(safeLine));
-  const widths = columns.map((_, column) =>
-    highest(rows.map((row) => textWidth(row[column] ?? ""))),
-  );
-  const pad = (cell: string, column: number): string => {
-    const space = " ".repeat((widths[column] ?? 0) - textWidth(cell));
-    return columns[column]?.isNumber ? space + cell : cell + space;
-  };
-  return rows.map((row) => row.map(pad).join("  ").trimEnd());
 }

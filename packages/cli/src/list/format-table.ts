@@ -4,10 +4,9 @@ import { relativePath } from "../scan/paths.js";
 import type { Scan } from "../scan/scan.js";
 import { count } from "../terminal/count.js";
 import { painterFor } from "../terminal/paint.js";
-import { safeLine } from "../terminal/safe-text.js";
-import { textWidth } from "../terminal/text-width.js";
+import { table } from "../terminal/table.js";
 
-const HEADINGS = ["Class", "Name", "Chat", "Desk", "Source"];
+const COLUMNS = ["Class", "Name", "Chat", "Desk", "Source"].map((heading) => ({ heading }));
 
 /** A row for each tool that injects, or may. The others are only counted. */
 export function formatTable({ tools, fileCount }: Scan, host: Host): string {
@@ -18,7 +17,8 @@ export function formatTable({ tools, fileCount }: Scan, host: Host): string {
     `${tools.length - injecting.length} without a declaration.\n`;
   if (injecting.length === 0) return total;
 
-  const [headings = "", ...rows] = align([HEADINGS, ...injecting.map((tool) => cells(tool, host))]);
+  const body = injecting.map((tool) => cells(tool, host));
+  const [headings = "", ...rows] = table(COLUMNS, body);
   return [paint("bold", headings), ...rows, "", total].join("\n");
 }
 
@@ -29,17 +29,5 @@ function cells(tool: ToolSummary, { cwd }: Host): string[] {
     name ?? (abstract ? "-" : "?"),
     ...(position === "unknown" ? ["?", "?"] : [position?.chat ?? "-", position?.desk ?? "-"]),
     `${relativePath(cwd, file)}:${line}`,
-  ].map(safeLine);
-}
-
-function align(rows: readonly string[][]): string[] {
-  const widths = HEADINGS.map((_, column) =>
-    rows.reduce((widest, row) => Math.max(widest, textWidth(row[column] ?? "")), 0),
-  );
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell + " ".repeat((widths[column] ?? 0) - textWidth(cell)))
-      .join("  ")
-      .trimEnd(),
-  );
+  ];
 }

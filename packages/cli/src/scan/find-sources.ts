@@ -1,11 +1,12 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { isSourceName } from "../../../checker/src/files/extensions.js";
 import { projectFiles, SOURCE_EXTENSIONS } from "../../../checker/src/index.js";
 import { UsageError } from "../command.js";
 import { GitIgnores, parseRules } from "./git-ignores.js";
 import type { ScanOptions } from "./options.js";
 import { relativePath } from "./paths.js";
-import { isSourceName, type Walk, walkSources } from "./source-walker.js";
+import { type Walk, walkSources } from "./source-walker.js";
 
 /** The files that a command line means, sorted, each once. Finding none is a `UsageError`. */
 export async function findSources(

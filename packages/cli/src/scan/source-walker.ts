@@ -1,15 +1,10 @@
 import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { extname, join } from "node:path";
-import { isDeclarationFile, SOURCE_EXTENSIONS } from "../../../checker/src/files/extensions.js";
+import { join } from "node:path";
+import { isSourceName } from "../../../checker/src/files/extensions.js";
 import type { GitIgnores } from "./git-ignores.js";
 import { isWithin } from "./paths.js";
 
 const NEVER_ENTERED = new Set(["node_modules", ".git"]);
-
-/** Declaration files are left out: they have neither decorators nor bodies. */
-export function isSourceName(name: string): boolean {
-  return SOURCE_EXTENSIONS.includes(extname(name)) && !isDeclarationFile(name);
-}
 
 export interface Walk {
   readonly files: string[];

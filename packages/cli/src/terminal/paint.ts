@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import type { Host } from "../command.js";
 
-export type Style = "bold" | "dim" | "red" | "yellow" | "green" | "cyan" | "magenta";
+export type Style = "bold" | "dim" | "red" | "yellow" | "cyan";
 export type Paint = (style: Style, text: string) => string;
 
 /** Colours text for stdout if that is a terminal. `FORCE_COLOR` and `NO_COLOR` overrule it. */
