@@ -9,6 +9,7 @@ import {
 import { readOnlyCopy } from "../../core/src/context/read-only-copy.js";
 import { isBlank } from "../../core/src/placement/block.js";
 import type { ToolResult } from "../../core/src/session/call-tool.js";
+import { isObject } from "../../core/src/shapes.js";
 import { legalToolName } from "../../core/src/tool/tool-name.js";
 import type { ToolCall } from "./llm.js";
 
@@ -55,8 +56,7 @@ export function isBlankText({ type, text = "" }: Pick<SdkPart, "type" | "text">)
 }
 
 function wellFormed({ toolName, input }: ToolCall): Pick<ToolCall, "toolName" | "input"> {
-  const isObject = typeof input === "object" && input !== null && !Array.isArray(input);
-  return { toolName: legalToolName(toolName), input: isObject ? input : {} };
+  return { toolName: legalToolName(toolName), input: isObject(input) ? input : {} };
 }
 
 export function resultsMessage(

@@ -1,7 +1,7 @@
 import type { ModelMessage } from "ai";
+import { checkActiveTools } from "../../core/src/session/active-tools.js";
 import { type ToolResult, unknownToolResult } from "../../core/src/session/call-tool.js";
 import { describeValue } from "../../core/src/text/describe-value.js";
-import { didYouMean } from "../../core/src/text/nearest.js";
 import { StepLimitError } from "./errors.js";
 import type { AgentEvent, RunResult } from "./events.js";
 import { resultsMessage, storedReply } from "./history.js";
@@ -48,14 +48,7 @@ function planStep(
 ): Step {
   const all = turn.session.tools.map(({ name }) => name);
   const activeTools = [...(chooseTools(step, intermediate) ?? all)];
-  const known = new Set(all);
-  const unknown = activeTools.find((name) => !known.has(name));
-  if (unknown !== undefined) {
-    throw new RangeError(
-      `activeTools names ${describeValue(unknown)}, which is not one of the session's tools.` +
-        didYouMean(String(unknown), all),
-    );
-  }
+  checkActiveTools(activeTools, all);
   const active = new Set(activeTools);
   const definitions = turn.session.definitions.filter(({ name }) => active.has(name));
   return { step, intermediate, activeTools, definitions };

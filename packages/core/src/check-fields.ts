@@ -1,3 +1,4 @@
+import { isObject } from "./shapes.js";
 import { describeValue } from "./text/describe-value.js";
 import { didYouMean } from "./text/nearest.js";
 
@@ -15,7 +16,7 @@ export function checkFields<Settings>(
   rules: FieldRules<Settings>,
 ): void {
   const known = Object.keys(rules);
-  if (typeof settings !== "object" || !settings || Array.isArray(settings)) {
+  if (!isObject(settings)) {
     throw new TypeError(
       `${path} must be an object { ${known.join(", ")} }, not ${describeValue(settings)}.`,
     );

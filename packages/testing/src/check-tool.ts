@@ -1,4 +1,5 @@
 import { brand } from "../../core/src/brand.js";
+import { checkAboveZero } from "../../core/src/check-number.js";
 import { PromptCollector } from "../../core/src/collector/prompt-collector.js";
 import {
   createPromptContext,
@@ -7,7 +8,6 @@ import {
 import { FAMILIES, type Family } from "../../core/src/declaration/positions.js";
 import { restoreStates, saveStates } from "../../core/src/session/tool-states.js";
 import { describeError } from "../../core/src/text/describe-error.js";
-import { describeValue } from "../../core/src/text/describe-value.js";
 import type { BaseTool } from "../../core/src/tool/base-tool.js";
 import { jsonSchemaOf } from "../../core/src/tool/params-schema.js";
 import { HookProbe } from "./hook-probe.js";
@@ -46,9 +46,7 @@ export async function checkTool(
   subject: BaseTool | (() => BaseTool | Promise<BaseTool>),
   { context, calls = [], maxMs = DEFAULT_MAX_MS, prepareTimeoutMs }: CheckToolOptions = {},
 ): Promise<Record<Family, string | null>> {
-  if (typeof maxMs !== "number" || !(maxMs > 0)) {
-    throw new RangeError(`maxMs must be a number above 0, not ${describeValue(maxMs)}.`);
-  }
+  checkAboveZero("maxMs", maxMs);
   if (!Array.isArray(calls)) throw new TypeError("calls must be an array of argument objects.");
   const turn = createPromptContext({ input: "Hello", ...context });
   const tool = await register(subject);

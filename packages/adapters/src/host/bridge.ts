@@ -47,7 +47,7 @@ class Bridge {
   readonly #session: ToolSession;
   readonly #lists = new WeakMap<object, unknown[]>();
   #inactive: ReadonlySet<string> = new Set();
-  #protocolErrors: ProtocolError[] = [];
+  #protocolError: ProtocolError | undefined;
 
   constructor(session: ToolSession) {
     this.#session = session;
@@ -58,7 +58,8 @@ class Bridge {
     { key, source, limits, cachesItself, ...call }: HostCall<M, Source>,
     options: AdapterOptions<Source>,
   ): Promise<Injected<M>> {
-    const [protocolError] = this.#protocolErrors.splice(0);
+    const protocolError = this.#protocolError;
+    this.#protocolError = undefined;
     if (protocolError) throw protocolError;
 
     const activeTools = await valueFor(options.activeTools, source);
@@ -96,7 +97,7 @@ class Bridge {
     } catch (error) {
       if (!(error instanceof ProtocolError)) throw error;
       // Hosts hand a tool's error to the model and go on, so the next model call throws it.
-      this.#protocolErrors.push(error);
+      this.#protocolError ??= error;
       return { text: `Error: ${error.message}`, isError: true };
     }
   }

@@ -1,6 +1,6 @@
+import { checkActiveTools } from "../../../core/src/session/active-tools.js";
 import type { ToolSession } from "../../../core/src/session/tool-session.js";
 import { describeValue } from "../../../core/src/text/describe-value.js";
-import { didYouMean } from "../../../core/src/text/nearest.js";
 import type { BaseTool } from "../../../core/src/tool/base-tool.js";
 import { checkList } from "./adapter-options.js";
 
@@ -49,13 +49,7 @@ export function inactiveTools(
   if (activeTools === undefined) return new Set();
   checkList("activeTools", activeTools);
   const names = session.tools.map(({ name }) => name);
-  const inactive = new Set(names);
-  for (const name of new Set(activeTools)) {
-    if (inactive.delete(name)) continue;
-    throw new RangeError(
-      `activeTools names ${describeValue(name)}, which is not one of the session's tools.` +
-        (didYouMean(String(name), names) || " Filter the host's own tools in the host."),
-    );
-  }
-  return inactive;
+  checkActiveTools(activeTools, names, " Filter the host's own tools in the host.");
+  const active = new Set(activeTools);
+  return new Set(names.filter((name) => !active.has(name)));
 }

@@ -1,7 +1,7 @@
+import { checkZeroOrMore } from "../../../core/src/check-number.js";
 import { digestOf } from "../../../core/src/delivery/digest.js";
 import type { ToolSessionSnapshot } from "../../../core/src/session/snapshot.js";
 import type { ToolSession } from "../../../core/src/session/tool-session.js";
-import { describeValue } from "../../../core/src/text/describe-value.js";
 import { checkSession } from "../host/session-checks.js";
 import { claimForThread, type Configured, type Sessions, threadOf } from "./sessions.js";
 
@@ -45,11 +45,7 @@ export class ThreadSessions implements Sessions {
   readonly #threads = new Map<string, Thread>();
 
   constructor(create: SessionFactory, { maxSessions = 1_000, snapshots }: ThreadOptions) {
-    if (typeof maxSessions !== "number" || !(maxSessions >= 0)) {
-      throw new RangeError(
-        `maxSessions must be a number, 0 or more, not ${describeValue(maxSessions)}.`,
-      );
-    }
+    checkZeroOrMore("maxSessions", maxSessions);
     if (snapshots && (typeof snapshots.get !== "function" || typeof snapshots.set !== "function")) {
       throw new TypeError("snapshots must have get(threadId) and set(threadId, snapshot).");
     }

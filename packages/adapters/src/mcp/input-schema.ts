@@ -1,8 +1,8 @@
 import { dereference, type Schema } from "@cfworker/json-schema";
 import { jsonSchemaIssues } from "../../../core/src/json/json-schema-issues.js";
+import { isObject } from "../../../core/src/shapes.js";
 import { describeValue } from "../../../core/src/text/describe-value.js";
 import type { JsonSchema } from "../../../core/src/tool/params-schema.js";
-import { isObject } from "./shapes.js";
 
 const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
 const SCHEMA = { $ref: "#" };

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { isObject, isText } from "../../../core/src/shapes.js";
 import { describeValue } from "../../../core/src/text/describe-value.js";
 import type { Server } from "./server.js";
-import { isObject, isText } from "./shapes.js";
 
 const MAX_PAGES = 1_000;
 

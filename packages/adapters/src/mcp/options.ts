@@ -1,8 +1,8 @@
 import { checkFields, type FieldRules } from "../../../core/src/check-fields.js";
 import type { PromptPosition } from "../../../core/src/declaration/positions.js";
 import type { Logger } from "../../../core/src/logging/logger.js";
+import { isObject, isText } from "../../../core/src/shapes.js";
 import type { ListedTool } from "./list-tools.js";
-import { isObject, isText } from "./shapes.js";
 
 /** Where something of the server's goes, as `@InjectPrompt` takes it. */
 interface Injection extends PromptPosition {

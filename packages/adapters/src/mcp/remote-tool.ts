@@ -1,3 +1,4 @@
+import { isText } from "../../../core/src/shapes.js";
 import { BaseTool } from "../../../core/src/tool/base-tool.js";
 import type { ToolContext } from "../../../core/src/tool/tool-context.js";
 import { resultText } from "./content.js";
@@ -6,7 +7,6 @@ import type { ListedTool } from "./list-tools.js";
 import { nameClass } from "./names.js";
 import { forgetResources } from "./resource-cache.js";
 import type { Server } from "./server.js";
-import { isText } from "./shapes.js";
 
 /** One of a server's tools, under a legal name. It throws the cause if the tool cannot be used. */
 export function remoteTool(server: Server, listed: ListedTool, name: string): BaseTool {

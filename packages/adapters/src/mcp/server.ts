@@ -1,4 +1,5 @@
 import { defaultLogger, type Logger } from "../../../core/src/logging/logger.js";
+import { MAX_TIMEOUT_MS, withDeadline } from "../../../core/src/session/with-deadline.js";
 import { describeError } from "../../../core/src/text/describe-error.js";
 import { describeValue } from "../../../core/src/text/describe-value.js";
 import {
@@ -11,9 +12,6 @@ import {
 } from "./client.js";
 
 const DEFAULT_TIMEOUT_MS = 60_000;
-
-/** Past this, `setTimeout` fires at once. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** A result schema that accepts anything, in the form that each generation of the client calls. */
 const UNCHECKED = {
@@ -38,7 +36,7 @@ export class Server {
     this.client = connected(client);
     this.name = this.client.getServerVersion()?.name || "mcp";
     this.label = `MCP server ${describeValue(this.name)}`;
-    this.#timeoutMs = Math.min(timeoutMs, MAX_TIMEOUT_MS);
+    this.#timeoutMs = timeoutMs;
     this.#logger = logger;
   }
 
@@ -103,24 +101,18 @@ export class Server {
     send: (options: RequestOptions) => Promise<Result>,
   ): Promise<Result> {
     signal?.throwIfAborted();
+    const reason = (ms: number): string => `It did not answer within ${ms} ms (timeoutMs).`;
     // A signal for this request alone, since version 1 never removes its listener.
-    const request = new AbortController();
-    const abort = (): void => request.abort(signal?.reason);
-    const expire = (): void =>
-      request.abort(`It did not answer within ${this.#timeoutMs} ms (timeoutMs).`);
-    const timer = setTimeout(expire, this.#timeoutMs);
-    signal?.addEventListener("abort", abort);
-    try {
-      // The client's own deadline is put off: its error does not say which setting to raise.
-      return await send({ signal: request.signal, timeout: MAX_TIMEOUT_MS });
-    } catch (cause) {
-      signal?.throwIfAborted();
-      const { message } = describeError(request.signal.reason ?? cause);
-      throw new Error(`${this.label} failed to ${action}: ${message}`, { cause });
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
-    }
+    return withDeadline({ ms: this.#timeoutMs, reason, parent: signal }, async (request) => {
+      try {
+        // The client's own deadline is put off: its error does not say which setting to raise.
+        return await send({ signal: request, timeout: MAX_TIMEOUT_MS });
+      } catch (cause) {
+        signal?.throwIfAborted();
+        const { message } = describeError(request.reason ?? cause);
+        throw new Error(`${this.label} failed to ${action}: ${message}`, { cause });
+      }
+    });
   }
 }
 

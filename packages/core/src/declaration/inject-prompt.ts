@@ -1,3 +1,4 @@
+import { isObject } from "../shapes.js";
 import type { BaseTool } from "../tool/base-tool.js";
 import type { HookResult } from "../tool/hook.js";
 import { checkDecoration, throwFault } from "./check-class.js";
@@ -51,8 +52,8 @@ export function InjectPrompt(position: unknown, ...rest: unknown[]): unknown {
 }
 
 function readDeclaration(position: unknown): DeclarationFacts {
-  if (typeof position !== "object" || !position || Array.isArray(position)) return "malformed";
-  const { chat, desk } = position as Record<string, unknown>;
+  if (!isObject(position)) return "malformed";
+  const { chat, desk } = position;
   return Object.freeze({ chat, desk });
 }
 

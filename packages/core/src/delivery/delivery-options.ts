@@ -1,5 +1,5 @@
+import { checkZeroOrMore } from "../check-number.js";
 import { checkChoice, checkPlacementOption, type PlacementOption } from "../placement/placement.js";
-import { describeValue } from "../text/describe-value.js";
 
 const DELIVERIES = ["auto", "ephemeral", "append"] as const;
 
@@ -28,9 +28,5 @@ export function checkDeliveryOptions(options: DeliveryOptions): void {
   checkChoice("delivery", delivery, DELIVERIES);
   checkChoice("cache", cache, [true, false]);
   checkPlacementOption(placement);
-  if (typeof maxStaleChars !== "number" || !(maxStaleChars >= 0)) {
-    throw new RangeError(
-      `maxStaleChars must be a number, 0 or more, not ${describeValue(maxStaleChars)}.`,
-    );
-  }
+  checkZeroOrMore("maxStaleChars", maxStaleChars);
 }

@@ -1,4 +1,5 @@
 import { performance } from "node:perf_hooks";
+import { checkAboveZero } from "../check-number.js";
 import type { Prefetched } from "../collector/collection.js";
 import { type PromptContext, withFamily } from "../context/prompt-context.js";
 import { getPromptPosition } from "../declaration/metadata.js";
@@ -6,14 +7,11 @@ import type { Family } from "../declaration/positions.js";
 import { HookMonitor } from "../logging/hook-monitor.js";
 import type { Logger } from "../logging/logger.js";
 import { describeError } from "../text/describe-error.js";
-import { describeValue } from "../text/describe-value.js";
 import type { BaseTool } from "../tool/base-tool.js";
 import { untilAborted } from "./until-aborted.js";
+import { withDeadline } from "./with-deadline.js";
 
 export const DEFAULT_PREPARE_TIMEOUT_MS = 5_000;
-
-/** Past this, `setTimeout` fires at once. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 interface Preparer {
   readonly tool: BaseTool;
@@ -32,12 +30,8 @@ export class Prefetcher {
     logger: Logger | undefined,
     timeoutMs = DEFAULT_PREPARE_TIMEOUT_MS,
   ) {
-    if (typeof timeoutMs !== "number" || !(timeoutMs > 0)) {
-      throw new RangeError(
-        `prepareTimeoutMs must be a number above 0, not ${describeValue(timeoutMs)}.`,
-      );
-    }
-    this.#timeoutMs = Math.min(timeoutMs, MAX_TIMEOUT_MS);
+    checkAboveZero("prepareTimeoutMs", timeoutMs);
+    this.#timeoutMs = timeoutMs;
     this.#preparers = tools
       .filter((tool) => tool.prepare && getPromptPosition(tool))
       .map((tool) => ({ tool, monitor: new HookMonitor(tool.name, logger) }));
@@ -78,32 +72,25 @@ export class Prefetcher {
     if (this.#results.get(tool)?.outcome !== "ready") this.#results.delete(tool);
   }
 
-  async #prepare(
+  #prepare(
     { tool, monitor }: Preparer,
     ctx: PromptContext,
     run: AbortSignal | undefined,
   ): Promise<Prefetched> {
-    const deadline = new AbortController();
-    const expire = (): void => {
-      const message = `prepare did not finish within ${this.#timeoutMs} ms (prepareTimeoutMs).`;
-      deadline.abort(new DOMException(message, "TimeoutError"));
-    };
-    // Not AbortSignal.any, which leaves something behind on a long-lived signal for each call.
-    const cancel = (): void => deadline.abort(run?.reason);
-    const timer = setTimeout(expire, this.#timeoutMs);
-    run?.addEventListener("abort", cancel);
-    try {
-      const value = await untilAborted(tool.prepare?.(ctx, deadline.signal), deadline.signal);
-      monitor.succeeded(0);
-      return { outcome: "ready", value };
-    } catch (error) {
-      run?.throwIfAborted();
-      monitor.failed("prepare", error);
-      const outcome = deadline.signal.aborted ? "timed-out" : "failed";
-      return { outcome, error: describeError(error).message };
-    } finally {
-      clearTimeout(timer);
-      run?.removeEventListener("abort", cancel);
-    }
+    return withDeadline({ ms: this.#timeoutMs, reason: timeout, parent: run }, async (signal) => {
+      try {
+        const value = await untilAborted(tool.prepare?.(ctx, signal), signal);
+        monitor.succeeded(0);
+        return { outcome: "ready", value };
+      } catch (error) {
+        run?.throwIfAborted();
+        monitor.failed("prepare", error);
+        const outcome = signal.aborted ? "timed-out" : "failed";
+        return { outcome, error: describeError(error).message };
+      }
+    });
   }
 }
+
+const timeout = (ms: number): DOMException =>
+  new DOMException(`prepare did not finish within ${ms} ms (prepareTimeoutMs).`, "TimeoutError");
