@@ -1,24 +1,7 @@
 import type { Rule } from "eslint";
-import type { Diagnostic, DiagnosticCode } from "../../packages/checker/src/index.js";
+import type { Diagnostic } from "../../packages/checker/src/index.js";
+import { CODES, type RuleName } from "../../packages/core/src/internal.js";
 import { findingsOf } from "./findings.js";
-
-export type RuleName = "valid-position" | "consistent-declaration" | "pure-format-prompt";
-
-const RULE_OF: Record<DiagnosticCode, RuleName> = {
-  "no-position": "valid-position",
-  "invalid-chat-position": "valid-position",
-  "invalid-desk-position": "valid-position",
-  "missing-hook": "consistent-declaration",
-  "missing-declaration": "consistent-declaration",
-  "async-hook": "consistent-declaration",
-  "field-hook": "consistent-declaration",
-  "final-override": "consistent-declaration",
-  "duplicate-declaration": "consistent-declaration",
-  "not-a-tool": "consistent-declaration",
-  unresolved: "consistent-declaration",
-  "hook-io": "pure-format-prompt",
-  "hook-impure": "pure-format-prompt",
-};
 
 /** `only` narrows a rule to the findings that the CLI gives that severity. */
 const OPTIONS = {
@@ -40,7 +23,7 @@ export const rules: Record<RuleName, Rule.RuleModule> = {
 };
 
 function rule(name: RuleName, description: string): Rule.RuleModule {
-  const codes = Object.entries(RULE_OF).flatMap(([code, owner]) => (owner === name ? [code] : []));
+  const codes = Object.entries(CODES).flatMap(([code, info]) => (info.rule === name ? [code] : []));
   return {
     meta: {
       type: "problem",
@@ -55,7 +38,7 @@ function rule(name: RuleName, description: string): Rule.RuleModule {
         const only: string | undefined = context.options[0]?.only;
         for (const finding of findingsOf(context)) {
           const wanted = only === undefined || only === `${finding.severity}s`;
-          if (wanted && RULE_OF[finding.code] === name) context.report(toReport(finding));
+          if (wanted && CODES[finding.code].rule === name) context.report(toReport(finding));
         }
       },
     }),

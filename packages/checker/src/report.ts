@@ -1,6 +1,6 @@
-import type { DeclarationCode } from "../../core/src/declaration/class-rules.js";
+import type { DiagnosticCode } from "../../core/src/internal.js";
 
-export type DiagnosticCode = DeclarationCode | "hook-io" | "hook-impure" | "unresolved";
+export type { DiagnosticCode };
 
 /** Lines and columns start at 1 and count UTF-16 units. A BOM is not counted. The end is exclusive. */
 export interface SourceRange {

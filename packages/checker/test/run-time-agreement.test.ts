@@ -3,7 +3,7 @@ import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import * as injectPrompt from "inject-prompt";
 import { ts } from "ts-morph";
-import { DECLARATION_FAULTS } from "../../core/src/declaration/class-rules.js";
+import { CODES } from "../../core/src/internal.js";
 import { Checker } from "../src/index.js";
 import { hierarchy } from "./hierarchies.js";
 import { project } from "./project.js";
@@ -33,7 +33,7 @@ function faultOf(action: () => unknown) {
   try {
     action();
   } catch (error) {
-    if (!(error.code in DECLARATION_FAULTS)) throw error;
+    if (!(error.code in CODES)) throw error;
     return error.code as string;
   }
 }
@@ -79,5 +79,6 @@ test("the checker reports a class exactly when importing or registering it throw
   });
 
   fc.assert(property, { seed: 20_261_225, numRuns: Number(process.env.PROPERTY_RUNS ?? 150) });
-  expect([...outcomes].sort()).toEqual([...Object.keys(DECLARATION_FAULTS), "legal"].sort());
+  const thrown = Object.keys(CODES).filter((code) => CODES[code].throws);
+  expect([...outcomes].sort()).toEqual([...thrown, "legal"].sort());
 });

@@ -1,5 +1,5 @@
 import { parseArgs, type ParseArgsConfig } from "node:util";
-import { didYouMean } from "../../core/src/text/nearest.js";
+import { didYouMean } from "../../core/src/internal.js";
 
 export interface Output {
   write(text: string): unknown;

@@ -7,7 +7,7 @@ export {
   type PromptContext,
   type PromptContextOptions,
 } from "./context/prompt-context.js";
-export type { DeclarationCode } from "./declaration/class-rules.js";
+export type { DeclarationCode } from "./declaration/codes.js";
 export { InjectPrompt } from "./declaration/inject-prompt.js";
 export { getPromptPosition } from "./declaration/metadata.js";
 export type {

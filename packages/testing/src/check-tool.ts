@@ -1,15 +1,19 @@
-import { brand } from "../../core/src/brand.js";
-import { checkAboveZero } from "../../core/src/check-number.js";
-import { PromptCollector } from "../../core/src/collector/prompt-collector.js";
 import {
+  type BaseTool,
   createPromptContext,
+  type Family,
+  PromptCollector,
   type PromptContextOptions,
-} from "../../core/src/context/prompt-context.js";
-import { FAMILIES, type Family } from "../../core/src/declaration/positions.js";
-import { restoreStates, saveStates } from "../../core/src/session/tool-states.js";
-import { describeError } from "../../core/src/text/describe-error.js";
-import type { BaseTool } from "../../core/src/tool/base-tool.js";
-import { jsonSchemaOf } from "../../core/src/tool/params-schema.js";
+} from "../../core/src/index.js";
+import {
+  brand,
+  checkAboveZero,
+  describeError,
+  FAMILIES,
+  jsonSchemaOf,
+  restoreStates,
+  saveStates,
+} from "../../core/src/internal.js";
 import { HookProbe } from "./hook-probe.js";
 
 export interface CheckToolOptions {

@@ -1,11 +1,12 @@
-import type { Collection } from "../../core/src/collector/collection.js";
-import { PromptCollector } from "../../core/src/collector/prompt-collector.js";
-import type { PromptContext } from "../../core/src/context/prompt-context.js";
-import type { Family } from "../../core/src/declaration/positions.js";
-import type { Logger } from "../../core/src/logging/logger.js";
-import { Prefetcher } from "../../core/src/session/prefetcher.js";
-import { describeError } from "../../core/src/text/describe-error.js";
-import type { BaseTool } from "../../core/src/tool/base-tool.js";
+import {
+  type BaseTool,
+  type Collection,
+  type Family,
+  type Logger,
+  PromptCollector,
+  type PromptContext,
+} from "../../core/src/index.js";
+import { describeError, Prefetcher } from "../../core/src/internal.js";
 
 export interface Findings {
   readonly text: string | null;

@@ -1,5 +1,5 @@
 import type { LanguageModel } from "ai";
-import { estimateTokens } from "../../core/src/budget/estimate-tokens.js";
+import { estimateTokens } from "../../core/src/internal.js";
 
 /** Version 3 of the model interface, which AI SDK 6 and 7 both take. */
 export type LocalModel = Extract<LanguageModel, { readonly specificationVersion: "v3" }>;

@@ -1,8 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { isDeepStrictEqual } from "node:util";
-import { toImagePart } from "../../../core/src/prompts/image.js";
-import { MultimodalPrompt } from "../../../core/src/prompts/multimodal-prompt.js";
-import type { ImagePart } from "../../../core/src/prompts/prompt-part.js";
+import { MultimodalPrompt } from "../../../core/src/index.js";
+import { type ImagePart, toImagePart } from "../../../core/src/internal.js";
 import type { CallResult, ContentBlock, ResourceContents } from "./client.js";
 
 /** A tool's result as text. What is not text is described, so the model knows that it was there. */

@@ -1,9 +1,11 @@
-import type { PromptContext } from "../../../core/src/context/prompt-context.js";
-import { InjectPrompt } from "../../../core/src/declaration/inject-prompt.js";
-import type { PromptPosition } from "../../../core/src/declaration/positions.js";
-import type { BasePrompt } from "../../../core/src/prompts/base-prompt.js";
-import { describeValue } from "../../../core/src/text/describe-value.js";
-import { BaseTool } from "../../../core/src/tool/base-tool.js";
+import {
+  type BasePrompt,
+  BaseTool,
+  InjectPrompt,
+  type PromptContext,
+  type PromptPosition,
+} from "../../../core/src/index.js";
+import { describeValue } from "../../../core/src/internal.js";
 import { resourcePrompt } from "./content.js";
 import { nameClass } from "./names.js";
 import { readResource } from "./resource-cache.js";

@@ -1,8 +1,10 @@
 import { dereference, type Schema } from "@cfworker/json-schema";
-import { jsonSchemaIssues } from "../../../core/src/json/json-schema-issues.js";
-import { isObject } from "../../../core/src/shapes.js";
-import { describeValue } from "../../../core/src/text/describe-value.js";
-import type { JsonSchema } from "../../../core/src/tool/params-schema.js";
+import {
+  describeValue,
+  isObject,
+  type JsonSchema,
+  jsonSchemaIssues,
+} from "../../../core/src/internal.js";
 
 const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
 const SCHEMA = { $ref: "#" };

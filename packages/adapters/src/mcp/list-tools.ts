@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isObject, isText } from "../../../core/src/shapes.js";
-import { describeValue } from "../../../core/src/text/describe-value.js";
+import { describeValue, isObject, isText } from "../../../core/src/internal.js";
 import type { Server } from "./server.js";
 
 const MAX_PAGES = 1_000;

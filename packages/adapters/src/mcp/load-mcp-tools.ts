@@ -1,8 +1,10 @@
-import { describeError } from "../../../core/src/text/describe-error.js";
-import { describeValue } from "../../../core/src/text/describe-value.js";
-import { didYouMean } from "../../../core/src/text/nearest.js";
-import type { BaseTool } from "../../../core/src/tool/base-tool.js";
-import { registerTools } from "../../../core/src/tool/register-tools.js";
+import type { BaseTool } from "../../../core/src/index.js";
+import {
+  describeError,
+  describeValue,
+  didYouMean,
+  registerTools,
+} from "../../../core/src/internal.js";
 import type { McpClient } from "./client.js";
 import { instructionsTool, resourceTool } from "./context-tools.js";
 import { type ListedTool, listTools } from "./list-tools.js";

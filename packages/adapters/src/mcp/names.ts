@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { legalToolName } from "../../../core/src/tool/tool-name.js";
+import { legalToolName } from "../../../core/src/internal.js";
 
 const DIGEST_LENGTH = 6;
 

@@ -1,7 +1,5 @@
-import { checkFields, type FieldRules } from "../../../core/src/check-fields.js";
-import type { PromptPosition } from "../../../core/src/declaration/positions.js";
-import type { Logger } from "../../../core/src/logging/logger.js";
-import { isObject, isText } from "../../../core/src/shapes.js";
+import type { Logger, PromptPosition } from "../../../core/src/index.js";
+import { checkFields, type FieldRules, isObject, isText } from "../../../core/src/internal.js";
 import type { ListedTool } from "./list-tools.js";
 
 /** Where something of the server's goes, as `@InjectPrompt` takes it. */

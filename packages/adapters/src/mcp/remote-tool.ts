@@ -1,6 +1,5 @@
-import { isText } from "../../../core/src/shapes.js";
-import { BaseTool } from "../../../core/src/tool/base-tool.js";
-import type { ToolContext } from "../../../core/src/tool/tool-context.js";
+import { BaseTool, type ToolContext } from "../../../core/src/index.js";
+import { isText } from "../../../core/src/internal.js";
 import { resultText } from "./content.js";
 import { readInputSchema } from "./input-schema.js";
 import type { ListedTool } from "./list-tools.js";

@@ -1,5 +1,4 @@
-import { untilAborted } from "../../../core/src/session/until-aborted.js";
-import { describeError } from "../../../core/src/text/describe-error.js";
+import { describeError, untilAborted } from "../../../core/src/internal.js";
 import type { ResourceContents, Transport } from "./client.js";
 import type { Server } from "./server.js";
 

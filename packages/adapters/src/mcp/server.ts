@@ -1,7 +1,11 @@
-import { defaultLogger, type Logger } from "../../../core/src/logging/logger.js";
-import { MAX_TIMEOUT_MS, withDeadline } from "../../../core/src/session/with-deadline.js";
-import { describeError } from "../../../core/src/text/describe-error.js";
-import { describeValue } from "../../../core/src/text/describe-value.js";
+import type { Logger } from "../../../core/src/index.js";
+import {
+  defaultLogger,
+  describeError,
+  describeValue,
+  MAX_TIMEOUT_MS,
+  withDeadline,
+} from "../../../core/src/internal.js";
 import {
   type CallResult,
   type Client,

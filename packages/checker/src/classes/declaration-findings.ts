@@ -1,10 +1,5 @@
 import { ts } from "ts-morph";
-import {
-  type ClassFacts,
-  type Fault,
-  judgeClass,
-} from "../../../core/src/declaration/class-rules.js";
-import { FAMILIES } from "../../../core/src/declaration/positions.js";
+import { type ClassFacts, FAMILIES, type Fault, judgeClass } from "../../../core/src/internal.js";
 import type { Finding } from "../finding.js";
 import type { Application, Evaluator } from "../meaning/evaluator.js";
 import { isAmbient, type Member } from "../meaning/members.js";

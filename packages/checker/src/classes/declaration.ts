@@ -1,10 +1,11 @@
 import { ts } from "ts-morph";
+import type { Family } from "../../../core/src/index.js";
 import {
   type DeclarationFacts,
+  FAMILIES,
+  judgePosition,
   UNKNOWN_POSITION,
-} from "../../../core/src/declaration/class-rules.js";
-import { judgePosition } from "../../../core/src/declaration/position-rules.js";
-import { FAMILIES, type Family } from "../../../core/src/declaration/positions.js";
+} from "../../../core/src/internal.js";
 import type { Application, Evaluator } from "../meaning/evaluator.js";
 import { property } from "../meaning/properties.js";
 import {

@@ -1,5 +1,6 @@
 import { ts } from "ts-morph";
-import { type Family, openPositions } from "../../../core/src/declaration/positions.js";
+import type { Family } from "../../../core/src/index.js";
+import { openPositions } from "../../../core/src/internal.js";
 import { isJavaScript } from "../files/extensions.js";
 import type { Evaluator } from "../meaning/evaluator.js";
 import { isOurs, OUR_MODULE } from "../meaning/values.js";

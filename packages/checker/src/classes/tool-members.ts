@@ -1,9 +1,5 @@
 import { ts } from "ts-morph";
-import {
-  type ClassFacts,
-  FINAL_METHODS,
-  type FinalMethod,
-} from "../../../core/src/declaration/class-rules.js";
+import { type ClassFacts, FINAL_METHODS, type FinalMethod } from "../../../core/src/internal.js";
 import type { Evaluator } from "../meaning/evaluator.js";
 import { type Member, ownMembers } from "../meaning/members.js";
 import type { ClassValue } from "../meaning/values.js";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Diagnostic, DiagnosticCode } from "../../../checker/src/report.js";
+import type { Diagnostic } from "../../../checker/src/index.js";
+import { CODES } from "../../../core/src/internal.js";
 import type { Host } from "../command.js";
 import { relativePath } from "../scan/paths.js";
 import type { Scan } from "../scan/scan.js";
@@ -8,28 +9,12 @@ import { jsonText } from "../terminal/json-text.js";
 import { packageVersion } from "../version.js";
 import { checkoutRoot } from "./checkout-root.js";
 
-const TITLES: Record<DiagnosticCode, string> = {
-  "missing-hook": "A declared tool has no formatPrompt",
-  "missing-declaration": "A tool with formatPrompt does not declare where its text goes",
-  "no-position": "Both positions are null",
-  "invalid-chat-position": "The chat position is closed to tools, unknown or missing",
-  "invalid-desk-position": "The desk position is closed to tools, unknown or missing",
-  "async-hook": "formatPrompt is async or a generator",
-  "field-hook": "formatPrompt is a class field, not a method",
-  "final-override": "A tool overrides toPrompt or invoke",
-  "duplicate-declaration": "A class is declared twice",
-  "not-a-tool": "A declared class does not extend BaseTool",
-  "hook-io": "formatPrompt uses files, the network, a process or a database",
-  "hook-impure": "formatPrompt uses the clock or randomness, or changes the tool",
-  unresolved: "The checker cannot tell whether this is right",
-};
-
 const ROOT_ID = "%SRCROOT%";
 
 /** A SARIF 2.1.0 log, for code scanning services. */
 export function formatSarif(scan: Scan, host: Host): string {
   const root = checkoutRoot(host);
-  const rules = Object.entries(TITLES).map(([id, text]) => ({
+  const rules = Object.entries(CODES).map(([id, { title: text }]) => ({
     id,
     shortDescription: { text },
     help: { text: `${text}. See docs/checks.md in the inject-prompt package.` },
@@ -53,7 +38,7 @@ function result(diagnostic: Diagnostic, root: string): object {
   const uri = relativePath(root, file).split("/").map(encodeURIComponent).join("/");
   return {
     ruleId: code,
-    ruleIndex: Object.keys(TITLES).indexOf(code),
+    ruleIndex: Object.keys(CODES).indexOf(code),
     level: severity,
     message: { text: literalMessage(diagnostic.message) },
     locations: [

@@ -1,4 +1,4 @@
-import { didYouMean } from "../../../core/src/text/nearest.js";
+import { didYouMean } from "../../../core/src/internal.js";
 import { UsageError } from "../command.js";
 
 /** The options that choose files, which `check` and `list` share. */

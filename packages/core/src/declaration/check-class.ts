@@ -1,20 +1,20 @@
 // The run time's side of the declaration rules: it reads facts from prototypes, and throws.
 import {
   type ClassFacts,
-  DECLARATION_FAULTS,
   type DeclarationFacts,
   type Fault,
   FINAL_METHODS,
   type FinalMethod,
   judgeClass,
 } from "./class-rules.js";
+import { CODES } from "./codes.js";
 import { getPromptPosition, ownPosition } from "./metadata.js";
 import { brandKey } from "../brand.js";
 
 const TOOL_BRAND = brandKey("BaseTool");
 
 export function throwFault({ code, message }: Fault): never {
-  throw Object.assign(new DECLARATION_FAULTS[code](message), { code });
+  throw Object.assign(new CODES[code].throws(message), { code });
 }
 
 /** At import. The class may be abstract, which only its source can tell. */

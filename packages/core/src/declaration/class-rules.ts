@@ -1,21 +1,6 @@
+import type { DeclarationCode } from "./codes.js";
 import { judgePosition } from "./position-rules.js";
 import { FAMILIES, type Family } from "./positions.js";
-
-/** Each fault's code, and the kind of error that it is at run time. */
-export const DECLARATION_FAULTS = {
-  "not-a-tool": TypeError,
-  "duplicate-declaration": TypeError,
-  "missing-hook": TypeError,
-  "field-hook": TypeError,
-  "missing-declaration": TypeError,
-  "no-position": RangeError,
-  "invalid-chat-position": RangeError,
-  "invalid-desk-position": RangeError,
-  "async-hook": TypeError,
-  "final-override": TypeError,
-} as const;
-
-export type DeclarationCode = keyof typeof DECLARATION_FAULTS;
 
 /** The methods that belong to the framework, and the one to write instead. */
 export const FINAL_METHODS = { toPrompt: "formatPrompt", invoke: "execute" } as const;
