@@ -14,6 +14,11 @@ type PreparedBy<Prepare> = Prepare extends (...args: never[]) => infer Result
   ? Awaited<Result>
   : never;
 
+/** A method's type, so that its parameter is checked as that of `execute` is. */
+type ApprovalRule<Args> = {
+  rule(args: Args, toolCtx: ToolContext): boolean | PromiseLike<boolean>;
+}["rule"];
+
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging --
    A field of the class would shadow a subclass's getter, and `tsc` would refuse the getter. */
 export interface BaseTool {
@@ -23,6 +28,18 @@ export interface BaseTool {
   readonly shared?: boolean | undefined;
   /** When `prepare` runs: before each turn's first model call (the default), or before each call. */
   readonly prepareEvery?: "turn" | "call" | undefined;
+  /**
+   * Whether a person must approve a call before it runs: always, or when this function of the
+   * parsed arguments says so. Default: never.
+   */
+  readonly needsApproval?: boolean | ApprovalRule<ArgumentsOf<this["paramsSchema"]>> | undefined;
+  /**
+   * True if the segment holds text that others wrote, such as search results. It is then always
+   * fenced, and never takes the system role.
+   */
+  readonly untrusted?: boolean | undefined;
+  /** For a tool without `execute`: it is active exactly when the tool of this name is offered. */
+  readonly follows?: string | undefined;
 }
 
 /**
