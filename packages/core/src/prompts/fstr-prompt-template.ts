@@ -1,4 +1,4 @@
-import { types } from "node:util";
+import { printValue } from "../text/print-value.js";
 import {
   missingVariable,
   PromptTemplate,
@@ -30,7 +30,7 @@ function compile(source: string): Render {
   }
   return (variables) =>
     source.replace(TOKEN, (token, name: string | undefined) =>
-      name === undefined ? token.charAt(0) : print(lookUp(variables, name)),
+      name === undefined ? token.charAt(0) : printValue(lookUp(variables, name)),
     );
 }
 
@@ -42,9 +42,4 @@ function lookUp(variables: Variables, name: string): unknown {
     throw missingVariable(name);
   }
   return value;
-}
-
-function print(value: unknown): string {
-  if (types.isDate(value)) return value.toISOString();
-  return typeof value !== "object" || value instanceof URL ? String(value) : JSON.stringify(value);
 }

@@ -1,0 +1,56 @@
+import { FStrPromptTemplate } from "inject-prompt";
+
+const inTemplate = (Template, source) => (value) =>
+  new Template({ templates: { default: source } }).format({ value });
+
+class Money {
+  #cents = 250;
+  get cents() {
+    return this.#cents;
+  }
+}
+
+const DAY = "2026-01-02T00:00:00.000Z";
+
+describe.each([["an f-string", inTemplate(FStrPromptTemplate, "{value}")]])("%s", (_, print) => {
+  test.each([
+    ["a date", new Date(DAY), DAY],
+    ["an invalid date", [new Date(NaN)], '["Invalid Date"]'],
+    ["a URL", new URL("http://127.0.0.1/a"), "http://127.0.0.1/a"],
+    ["a query", new URLSearchParams("a=1&a=2"), "a=1&a=2"],
+    ["a pattern", /a+/g, "/a+/g"],
+    ["a bigint", 2n ** 64n, "18446744073709551616"],
+    ["null", null, "null"],
+    ["a set", new Set(["nuts", 1n]), '["nuts","1"]'],
+    ["a map", new Map([["due", new Date(DAY)]]), `{"due":"${DAY}"}`],
+    ["a map with objects as keys", new Map([[{ id: 1 }, 2]]), '[[{"id":1},2]]'],
+    ["a map whose keys print alike", new Map().set(1, "a").set("1", "b"), '[[1,"a"],["1","b"]]'],
+    ["an error", new TypeError("no stock"), "TypeError: no stock"],
+    ["an error in an object", { error: new Error("no stock") }, '{"error":"Error: no stock"}'],
+    [
+      "an error with details",
+      Object.assign(new Error("failed", { cause: new Error("refused") }), { code: 7 }),
+      '{"name":"Error","message":"failed","code":7,"cause":"Error: refused"}',
+    ],
+    ["numbers that JSON lacks", [NaN, -Infinity, null], '["NaN","-Infinity",null]'],
+    ["bytes", { a: new Uint8Array([1, 2]), b: new ArrayBuffer(1) }, '{"a":[1,2],"b":[0]}'],
+    ["headers", new Headers({ a: "1" }), '{"a":"1"}'],
+    ["an instance with private fields", new Money(), '{"cents":250}'],
+    ["a promise", { later: Promise.resolve(1) }, '{"later":"[Promise]"}'],
+    ["an empty object", {}, "{}"],
+  ])("prints %s", (_, value, text) => expect(print(value)).toBe(text));
+
+  test("prints what an iterator gives, and refuses an endless one", () => {
+    expect(print(new Set(["a"]).values())).toBe('["a"]');
+    function* endless() {
+      for (;;) yield 1;
+    }
+    expect(() => print(endless())).toThrow(/more than 1000000 items/);
+  });
+
+  test("prints a value that occurs twice, and refuses a cycle", () => {
+    const tags = new Set<unknown>(["a"]);
+    expect(print([tags, tags])).toBe('[["a"],["a"]]');
+    expect(() => print(tags.add(tags))).toThrow(/circular/);
+  });
+});
