@@ -1,11 +1,12 @@
-import { createHash, type Hash } from "node:crypto";
 import { type MessageInput, type MessagePart, partsOf } from "../context/message.js";
+import { toBase64 } from "../platform/base64.js";
+import { createSha256, type Sha256 } from "../platform/sha256.js";
 
-const short = (hash: Hash): string => hash.digest("base64url").slice(0, 22);
+const short = (hash: Sha256): string => hash.digest("base64url").slice(0, 22);
 
 /** A digest of JSON data. Key order is ignored, since some databases do not keep it. */
 export function digestOf(value: unknown): string {
-  const hash = createHash("sha256");
+  const hash = createSha256();
   feed(hash, value);
   return short(hash);
 }
@@ -15,7 +16,7 @@ export function prefixDigests(
   messages: readonly MessageInput[],
   lengths: readonly number[],
 ): ReadonlyMap<number, string> {
-  const hash = createHash("sha256");
+  const hash = createSha256();
   const digests = new Map<number, string>();
   for (let length = 0; length <= messages.length; length++) {
     if (lengths.includes(length)) digests.set(length, short(hash.copy()));
@@ -30,7 +31,7 @@ function withoutOptions(part: MessagePart): MessagePart {
   return part.providerOptions ? { ...part, providerOptions: undefined } : part;
 }
 
-function feed(hash: Hash, value: unknown): void {
+function feed(hash: Sha256, value: unknown): void {
   hash.update(canonical(value));
 }
 
@@ -38,11 +39,7 @@ function canonical(value: unknown): string {
   if (typeof value === "string") return `${value.length}"${value}`;
   if (typeof value !== "object" || value === null) return `${String(value)};`;
   if (Array.isArray(value)) return `[${value.map(canonical).join("")}]`;
-  if (ArrayBuffer.isView(value)) {
-    return canonical(
-      Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString("base64"),
-    );
-  }
+  if (ArrayBuffer.isView(value)) return canonical(toBase64(value));
   const fields = value as Record<string, unknown>;
   if (typeof fields.toJSON === "function") return canonical(fields.toJSON());
   let text = "{";

@@ -1,4 +1,4 @@
-import winston from "winston";
+import { stderrLogger } from "../platform/stderr-logger.js";
 import { describeError } from "../text/describe-error.js";
 
 /** Any logger with winston's level methods. Entries never hold prompt text. */
@@ -7,14 +7,8 @@ export interface Logger {
   warn(message: string, meta: Record<string, unknown>): unknown;
 }
 
-let stderrLogger: Logger | undefined;
-
 /** JSON lines on stderr: stdout may be the host's protocol, and JSON keeps escape codes as text. */
 export function defaultLogger(): Logger {
-  stderrLogger ??= winston.createLogger({
-    format: winston.format.combine(winston.format.timestamp(), winston.format.json()),
-    transports: [new winston.transports.Stream({ stream: process.stderr })],
-  });
   return stderrLogger;
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createSha256 } from "../platform/sha256.js";
 import {
   isImage,
   mergeText,
@@ -19,7 +19,7 @@ const tags = new WeakMap<readonly PromptPart[], string>();
 export function fenceTag(parts: readonly PromptPart[]): string {
   let tag = tags.get(parts);
   if (tag === undefined) {
-    const hash = createHash("sha256");
+    const hash = createSha256();
     for (const part of parts) hash.update(isImage(part) ? part.image : part.text).update("\0");
     const hex = hash.digest("hex");
     const text = textOfParts(parts).toLowerCase();
