@@ -18,6 +18,8 @@ export { judgePosition } from "./declaration/position-rules.js";
 export { FAMILIES, openPositions } from "./declaration/positions.js";
 export { jsonSchemaIssues } from "./json/json-schema-issues.js";
 export { defaultLogger } from "./logging/logger.js";
+export { toBase64 } from "./platform/base64.js";
+export { createSha256 } from "./platform/sha256.js";
 export { toImagePart } from "./prompts/image.js";
 export { type ImagePart } from "./prompts/prompt-part.js";
 export { Prefetcher } from "./session/prefetcher.js";
