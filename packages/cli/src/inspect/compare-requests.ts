@@ -1,4 +1,4 @@
-import type { RequestBlock, RequestMessage } from "../../../core/src/receipts/call-receipt.js";
+import type { RequestBlock, RequestMessage } from "../../../core/src/index.js";
 import { groupBy } from "./summarize.js";
 
 /** What one author took out of the request and put into it. */

@@ -1,4 +1,4 @@
-import type { Outcome, ReceiptRow } from "../../../core/src/collector/collection.js";
+import type { Outcome, ReceiptRow } from "../../../core/src/index.js";
 import type { Call } from "./trace.js";
 
 export const OUTCOMES: Readonly<Record<Outcome, { isSent: boolean; isProblem: boolean }>> = {

@@ -1,6 +1,5 @@
-import type { Role } from "../../../core/src/context/message.js";
-import type { RequestBlock, RequestMessage } from "../../../core/src/receipts/call-receipt.js";
-import type { Copy, Item } from "../../../core/src/trace/trace-line.js";
+import type { RequestBlock, RequestMessage } from "../../../core/src/index.js";
+import type { Copy, Item } from "../../../core/src/internal.js";
 import type { Call } from "./trace.js";
 
 /** Stands for whatever was copied from a line that the trace has lost. */
@@ -8,6 +7,8 @@ export const GAP: RequestBlock = { source: "application", text: "" };
 
 /** Keeping every request would take quadratic memory, and keeping none, quadratic time. */
 const CALLS_PER_CHECKPOINT = 32;
+
+type Role = RequestMessage["role"];
 
 const isCopy = (piece: Item | Copy): piece is Copy => Array.isArray(piece);
 

@@ -1,7 +1,7 @@
-import type { TraceLine } from "../../../core/src/trace/trace-line.js";
+import type { CallLine } from "../../../core/src/internal.js";
 
 /** A model call as read, with its request still in the stored form, which shares what repeats. */
-export interface Call extends Omit<TraceLine, "format" | "version" | "id" | "base"> {
+export interface Call extends Omit<CallLine, "format" | "version" | "id" | "base"> {
   /** Its place in the trace. People are shown this plus one. */
   readonly index: number;
   /** The index of the call that `request` copies from; `null` if none, or if that line is lost. */

@@ -1,6 +1,8 @@
-import type { Outcome, ReceiptRow } from "../../../core/src/collector/collection.js";
-import type { Recovery } from "../../../core/src/delivery/record.js";
+import type { CallReceipt, Outcome, ReceiptRow } from "../../../core/src/index.js";
+
 import type { Call } from "./trace.js";
+
+type Recovery = NonNullable<CallReceipt["recovery"]>;
 
 const ABSENCES: Readonly<Partial<Record<Outcome, string>>> = {
   empty: "Its formatPrompt returned nothing.",

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Trace } from "../trace.js";
-import { bundleScript } from "./bundle-script.js";
+import { PAGE_SCRIPT } from "./page-script.js";
 import { STYLE } from "./style.js";
 
 export const PAGE_START = `<!doctype html>
@@ -10,8 +10,7 @@ export const PAGE_START = `<!doctype html>
 
 /** The page in pieces, since a large trace's would not fit in one string. */
 export function renderPage({ calls, ...about }: Trace): string[] {
-  const script = bundleScript(new URL("../page/main.js", import.meta.url));
-  const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(STYLE)}`;
+  const policy = `default-src 'none'; script-src ${hashOf(PAGE_SCRIPT)}; style-src ${hashOf(STYLE)}`;
   return [
     `${PAGE_START}
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -22,7 +21,7 @@ export function renderPage({ calls, ...about }: Trace): string[] {
 <noscript>This page needs JavaScript.</noscript>
 `,
     ...[about, ...calls].map(dataElement),
-    `<script>${script}</script>\n</html>\n`,
+    `<script>${PAGE_SCRIPT}</script>\n</html>\n`,
   ];
 }
 

@@ -1,6 +1,6 @@
 import { mkdir, open, stat, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { OWNER_ONLY } from "../../../../core/src/trace/trace-file.js";
+import { OWNER_ONLY } from "../../../../core/src/internal.js";
 import { UsageError } from "../../command.js";
 import { whyFileFailed } from "../file-error.js";
 import type { Trace } from "../trace.js";

@@ -1,5 +1,5 @@
-import { type Family, openPositions } from "../../../../core/src/declaration/positions.js";
-import type { RequestBlock } from "../../../../core/src/receipts/call-receipt.js";
+import type { Family, RequestBlock } from "../../../../core/src/index.js";
+import { openPositions } from "../../../../core/src/internal.js";
 import { splitFence } from "../compare-requests.js";
 import { GAP } from "../requests.js";
 import { amount, clip } from "../wording.js";

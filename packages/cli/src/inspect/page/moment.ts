@@ -1,5 +1,5 @@
-import type { Difference, RequestMessage } from "../../../../core/src/receipts/call-receipt.js";
-import { firstDifference } from "../../../../core/src/receipts/first-difference.js";
+import type { RequestMessage } from "../../../../core/src/index.js";
+import { type Difference, firstDifference } from "../../../../core/src/internal.js";
 import { blocksOf, type Change, compareRequests } from "../compare-requests.js";
 import { GAP, type Requests } from "../requests.js";
 import type { Call } from "../trace.js";

@@ -1,4 +1,4 @@
-import type { ReceiptRow } from "../../../../core/src/collector/collection.js";
+import type { ReceiptRow } from "../../../../core/src/index.js";
 import { isProblem } from "../outcomes.js";
 import type { Call } from "../trace.js";
 import { formatMs, formatNumber, whyLeftOut } from "../wording.js";

@@ -1,4 +1,4 @@
-import type { RequestBlock } from "../../../../core/src/receipts/call-receipt.js";
+import type { RequestBlock } from "../../../../core/src/index.js";
 import { amount, callNumber } from "../wording.js";
 import { blockView } from "./block-view.js";
 import { element, revealer } from "./dom.js";

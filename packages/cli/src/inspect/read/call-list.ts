@@ -1,4 +1,4 @@
-import type { TraceLine } from "../../../../core/src/trace/trace-line.js";
+import type { CallLine } from "../../../../core/src/internal.js";
 import type { Call } from "../trace.js";
 import { formatNumber } from "../wording.js";
 import type { Fault } from "./parse-line.js";
@@ -14,7 +14,7 @@ export class CallList {
   readonly #byId = new Map<string, { index: number; items: number }>();
   readonly #latestBySession = new Map<string, number>();
 
-  add(line: TraceLine): Fault | undefined {
+  add(line: CallLine): Fault | undefined {
     const base = line.base === null ? { index: null, items: 0 } : this.#byId.get(line.base);
     let items = 0;
     for (const piece of line.request) {

@@ -1,4 +1,4 @@
-import { objectWith } from "../../../../core/src/json/read-versioned.js";
+import { objectWith } from "../../../../core/src/internal.js";
 import { OUTCOMES } from "../outcomes.js";
 
 /** The last millisecond that a `Date` can hold. */

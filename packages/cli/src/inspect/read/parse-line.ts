@@ -1,12 +1,12 @@
 import { isUtf8 } from "node:buffer";
-import { jsonSchemaIssues } from "../../../../core/src/json/json-schema-issues.js";
 import {
+  jsonSchemaIssues,
   LINE_START,
   looksLikeTrace,
   TRACE_FORMAT,
   TRACE_VERSION,
-  type TraceLine,
-} from "../../../../core/src/trace/trace-line.js";
+  type CallLine,
+} from "../../../../core/src/internal.js";
 import { LINE_SCHEMA } from "./line-schema.js";
 
 /** Why a line cannot be read. */
@@ -20,7 +20,7 @@ export interface Fault {
 type Header = { readonly format?: unknown; readonly version?: unknown } | null;
 
 /** Nothing for a blank line. Several where files were joined, and one had no final line break. */
-export function parseLine(bytes: Buffer): (TraceLine | Fault)[] {
+export function parseLine(bytes: Buffer): (CallLine | Fault)[] {
   // Trimming also takes off a byte order mark, which any line of joined files may have.
   const text = bytes.toString().trim();
   if (text === "") return [];
@@ -39,7 +39,7 @@ function splitJoined(bytes: Buffer): Buffer[] {
   return pieces.map((piece, index) => Buffer.from(index ? LINE_START + piece : piece, "latin1"));
 }
 
-function checkLine(value: Header, bytes: Buffer): TraceLine | Fault {
+function checkLine(value: Header, bytes: Buffer): CallLine | Fault {
   if (value?.format !== TRACE_FORMAT) {
     const found = Array.isArray(value) ? "is a JSON array" : `lacks "format": "${TRACE_FORMAT}"`;
     return { fault: `${found}.`, isForeign: true };
@@ -53,7 +53,7 @@ function checkLine(value: Header, bytes: Buffer): TraceLine | Fault {
   }
   if (!isUtf8(bytes)) return { fault: "is not UTF-8. Save the file as UTF-8." };
   const [issue] = jsonSchemaIssues(LINE_SCHEMA, value, "call");
-  return issue ? { fault: `is damaged at ${issue}` } : (value as TraceLine);
+  return issue ? { fault: `is damaged at ${issue}` } : (value as CallLine);
 }
 
 function whyNotJson(text: string): Fault {
