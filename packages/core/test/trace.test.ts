@@ -1,6 +1,7 @@
 // That every request reads back exactly is tested with the reader, in packages/cli/test/inspect.
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { type CallReceipt, recordTrace } from "inject-prompt";
 import { Agent, ChatLLM } from "inject-prompt/agent";
@@ -83,14 +84,59 @@ describe("recordTrace", () => {
     expect(lines()[1].request).toEqual(["user", block("\ud801")]);
   });
 
-  test("forgets the session idle for longest, whose next line then stands alone", () => {
-    const record = recordTrace(path);
-    const large = {
-      sessionId: "large",
-      request: Array(250_000).fill({ role: "user", blocks: [] }),
+  test("writes as few bytes for each call with 1,300 live sessions as with 13", () => {
+    const history = Array.from({ length: 202 }, (_, n) => `message ${n}`);
+    const bytesPerCall = (sessions: number) => {
+      const file = `${path}.${sessions}`;
+      const record = recordTrace(file);
+      const round = (texts: string[]) => {
+        for (let n = 0; n < sessions; n++) record(call(texts, String(n).padStart(4)));
+        return fs.statSync(file).size;
+      };
+      const before = round(history.slice(0, -2));
+      return (round(history) - before) / sessions;
     };
-    [call(["x"]), large as CallReceipt, call(["x"])].forEach(record);
-    expect(lines()[2]).toMatchObject({ base: null, request: ["user", block("x")] });
+    expect(bytesPerCall(1_300)).toBe(bytesPerCall(13));
+  });
+
+  test("with a few more live sessions than it can remember, forgets only a few", () => {
+    const record = recordTrace(path);
+    const request = [...call(["x"]).request, ...Array(40_000).fill({ role: "user", blocks: [] })];
+    const sessions = Array.from({ length: 105 }, (_, n) => ({ sessionId: `${n}`, request }));
+    sessions.forEach(record);
+    const { size } = fs.statSync(path);
+    sessions.forEach(record);
+    const bases = text()
+      .slice(size)
+      .match(/"base":(null|")/g)!;
+    const forgotten = bases.filter((base) => base.endsWith("null")).length;
+    expect(forgotten).toBeGreaterThan(0);
+    expect(forgotten).toBeLessThan(sessions.length / 4);
+  });
+
+  test("writes the tool definitions only when they differ from the base line's", () => {
+    const offering = (digest?: string) => ({
+      ...call(["x"]),
+      definitions: digest && [{ name: "look", digest }],
+    });
+    ["1", "1", "2", undefined].map(offering).forEach(recordTrace(path));
+    expect(lines().map(({ definitions }) => definitions)).toEqual([
+      [{ name: "look", digest: "1" }],
+      undefined,
+      [{ name: "look", digest: "2" }],
+      null,
+    ]);
+  });
+
+  test("adds a line with a call's usage when the provider gives it", async () => {
+    const usage = { inputTokens: 9, outputTokens: 2, cacheReadTokens: 4, cacheWriteTokens: 0 };
+    const endings = [new Promise(() => {}), Promise.resolve(usage), Promise.resolve(undefined)];
+    endings.map((usage) => ({ ...call(["x"]), usage })).forEach(recordTrace(path));
+    expect(lines()).toHaveLength(3);
+    await setImmediate();
+    expect(lines().slice(3)).toEqual([
+      { format: "inject-prompt-trace", version: 2, of: lines()[1].id, sessionId: "a", usage },
+    ]);
   });
 });
 
@@ -134,6 +180,31 @@ describe("the file", () => {
     rotate();
     record(call(["x", "y"]));
     expect(lines()).toMatchObject([{ base: null, request: ["user", block("x"), block("y")] }]);
+  });
+
+  test.each([
+    ["emptied", () => fs.truncateSync(path)],
+    ["deleted", () => fs.rmSync(path)],
+    ["cut inside its last line", () => fs.truncateSync(path, 100)],
+  ])("loses no text when it is %s, and another recorder makes it grow again", (_, rotate) => {
+    const [quiet, busy] = [recordTrace(path), recordTrace(path)];
+    quiet(call(["字"]));
+    rotate();
+    for (let n = 0; n < 5; n++) busy(call(["other"], "b"));
+    quiet(call(["字", "y"]));
+    expect(JSON.parse(text().trimEnd().split("\n").at(-1)!)).toMatchObject({
+      base: null,
+      request: ["user", block("字"), block("y")],
+    });
+  });
+
+  test("starts afresh after a line during which it was emptied", () => {
+    const record = recordTrace(path);
+    record(call(["x"]));
+    const time = { toJSON: () => (fs.truncateSync(path), 0) };
+    record({ ...call(["x"]), time });
+    record(call(["x"]));
+    expect(lines()[1]).toMatchObject({ base: null, request: ["user", block("x")] });
   });
 
   test("is refused, and left alone, if it is something else", () => {

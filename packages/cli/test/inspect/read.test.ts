@@ -125,7 +125,7 @@ describe("a file with no call in it gets a message that names the cause", () => 
     ["indented JSON", JSON.stringify(first, null, 2), /the JSON is indented/],
     ["gzip", gzipSync(TEXT), /line 1 is binary data, perhaps compressed/],
     ["Latin-1", Buffer.from(JSON.stringify({ ...first, request: ["é"] }), "latin1"), /not UTF-8/],
-    ["a later version", edited({ version: 2 }), /version 2, .* reads up to 1\. Upgrade/],
+    ["a later version", edited({ version: 3 }), /version 3, .* reads up to 2\. Upgrade/],
     ["a wrong type", edited({ tools: [{ ...first.tools[0], ms: "1" }] }), /at call\.tools\[0]\.ms/],
     ["an unknown outcome", V1_LINES[0]!.replace("injected", "Injected"), /tools\[0]\.outcome/],
     ["a missing field", edited({ sessionId: undefined }), /is damaged at call: .*"sessionId"/],

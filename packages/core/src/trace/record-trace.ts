@@ -1,12 +1,14 @@
-import { hash, randomBytes } from "node:crypto";
-import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { hash } from "node:crypto";
 import type { CallReceipt } from "../receipts/call-receipt.js";
-import { describeValue } from "../text/describe-value.js";
 import { RecentLines } from "./recent-lines.js";
 import { shareItems } from "./share-items.js";
 import { TraceFile } from "./trace-file.js";
-import { type Item, TRACE_FORMAT, TRACE_VERSION, type TraceLine } from "./trace-line.js";
+import { type CallLine, type Item, TRACE_FORMAT, type UsageLine } from "./trace-line.js";
+
+/** The most hexadecimal digits that a number holds exactly. */
+const DIGEST_DIGITS = 13;
+
+const ID_BYTES = 9;
 
 /**
  * An `onReceipt` listener that appends each model call to a JSON Lines file, for
@@ -15,39 +17,60 @@ import { type Item, TRACE_FORMAT, TRACE_VERSION, type TraceLine } from "./trace-
  * The file holds prompt text, so it is created for its owner alone.
  */
 export function recordTrace(file: string | URL): (receipt: CallReceipt) => void {
-  const traceFile = new TraceFile(absolutePath(file));
   let recent = new RecentLines();
+  const traceFile = new TraceFile(file, () => (recent = new RecentLines()));
+  const digestOf = newDigester();
 
-  return ({ request, ...call }) => {
+  return (
+    receipt: CallReceipt & Pick<CallLine, "definitions"> & { usage?: Promise<UsageLine["usage"]> },
+  ) => {
+    const { request, definitions, usage, ...call } = receipt;
+    const { sessionId } = call;
     const items = request.flatMap(({ role, blocks }): Item[] => [role, ...blocks]);
-    const digests = items.map(digestOf);
-    const id = randomBytes(9).toString("base64url");
-    traceFile.append((isIntact) => {
-      if (!isIntact) recent = new RecentLines();
-      const base = recent.get(call.sessionId);
-      return JSON.stringify({
+    const written = {
+      sessionId,
+      id: randomId(),
+      digests: items.map(digestOf),
+      definitions: definitions ? digestOf(definitions) : undefined,
+    };
+    traceFile.append((): CallLine => {
+      const base = recent.get(sessionId);
+      return {
         format: TRACE_FORMAT,
-        version: TRACE_VERSION,
-        id,
+        version: 1,
+        id: written.id,
         base: base?.id ?? null,
         ...call,
-        request: shareItems(items, digests, base?.digests ?? []),
-      } satisfies TraceLine);
+        ...(written.definitions !== base?.definitions && { definitions: definitions ?? null }),
+        request: shareItems(items, written.digests, base?.digests ?? []),
+      };
     });
     // Only now, since no line may copy from one that failed to be written.
-    recent.set(call.sessionId, { id, digests });
+    recent.set(written);
+
+    Promise.resolve(usage)
+      .then((tokens) => {
+        const line = { format: TRACE_FORMAT, version: 2, of: written.id, sessionId } as const;
+        if (tokens) traceFile.append((): UsageLine => ({ ...line, usage: tokens }));
+      })
+      // No caller is left to tell. A file that stays unwritable fails the next call's line too.
+      .catch(() => {});
   };
 }
 
-function digestOf(item: Item): string {
-  return typeof item === "string" ? item : hash("sha256", JSON.stringify(item), "base64url");
+/** The digests are short, so they are salted: no text can be made to pass for another. */
+function newDigester(): (value: unknown) => number {
+  const salt = randomId();
+  const digestOf = (value: unknown): number =>
+    parseInt(hash("sha256", salt + JSON.stringify(value), "hex").slice(0, DIGEST_DIGITS), 16);
+  const roles = new Map<string, number>();
+  return (value) => {
+    if (typeof value !== "string") return digestOf(value);
+    if (!roles.has(value)) roles.set(value, digestOf(value));
+    return roles.get(value) as number;
+  };
 }
 
-function absolutePath(file: string | URL): string {
-  if (typeof file === "string" && file !== "") return resolve(file);
-  if ((file as URL | undefined)?.protocol === "file:") return fileURLToPath(file);
-  throw new TypeError(
-    `recordTrace needs a file's path, not ${describeValue(file)}. ` +
-      `Write onReceipt: recordTrace("trace.jsonl").`,
-  );
+function randomId(): string {
+  return btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(ID_BYTES))));
 }

@@ -8,14 +8,14 @@ import type { Copy, Item } from "./trace-line.js";
  */
 export function shareItems(
   items: readonly Item[],
-  digests: readonly string[],
-  base: readonly string[],
+  digests: readonly number[],
+  base: readonly number[],
 ): (Item | Copy)[] {
   const firstIndex = new Map(base.map((digest, index) => [digest, index] as const).reverse());
   const pieces: (Item | Copy)[] = [];
   let copy: [start: number, count: number] | undefined;
   for (const [index, item] of items.entries()) {
-    const digest = digests[index] as string;
+    const digest = digests[index] as number;
     if (copy && base[copy[0] + copy[1]] === digest) {
       copy[1]++;
       continue;

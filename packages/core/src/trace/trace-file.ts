@@ -1,12 +1,21 @@
-import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
-import { dirname } from "node:path";
+import * as fs from "node:fs";
+import { dirname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { describeError } from "../text/describe-error.js";
-import { looksLikeTrace } from "./trace-line.js";
-
-/** The mode of a new file that holds prompt text. */
-export const OWNER_ONLY = 0o600;
+import { describeValue } from "../text/describe-value.js";
+import { looksLikeTrace, OWNER_ONLY } from "./trace-line.js";
 
 const HEAD_BYTES = 4096;
+
+/** Enough of a line's start to hold its random id. */
+const MARK_CHARS = 80;
+
+/** Where a line was written, and how it starts. */
+interface Mark {
+  readonly start: number;
+  readonly end: number;
+  readonly head: string;
+}
 
 /**
  * A file that gains whole lines. It is opened for each line and written at once, so there is
@@ -14,45 +23,82 @@ const HEAD_BYTES = 4096;
  */
 export class TraceFile {
   readonly #path: string;
-  #seen = { ino: -1, size: 0 };
+  readonly #onLoss: () => void;
+  /** The latest line. `null` if it may be missing, or may copy from a line that is. */
+  #mark: Mark | null = null;
 
-  /** Creates the file, so that a bad path fails now and not at the first model call. */
-  constructor(path: string) {
-    this.#path = path;
+  /**
+   * Creates the file, so that a bad path fails now and not at the first model call.
+   *
+   * @param onLoss is called before a line is made, if the earlier ones are not in the file
+   */
+  constructor(file: string | URL, onLoss: () => void) {
+    this.#path = absolutePath(file);
+    this.#onLoss = onLoss;
     this.#whileOpen((fd) => {
-      if (looksLikeTrace(read(fd, 0, Math.min(fstatSync(fd).size, HEAD_BYTES)))) return;
+      if (looksLikeTrace(new TextDecoder().decode(readBytes(fd, 0, HEAD_BYTES)))) return;
       throw new Error("it exists, and is not a trace. Choose another file.");
     });
   }
 
-  /** @param makeLine is told whether the lines appended earlier are still in the file */
-  append(makeLine: (isIntact: boolean) => string): void {
+  append(makeLine: () => object): void {
     this.#whileOpen((fd) => {
-      const { ino, size } = fstatSync(fd);
-      const line = makeLine(ino === this.#seen.ino && size >= this.#seen.size);
+      const earlier = this.#mark && holds(fd, this.#mark) ? this.#mark : null;
+      if (!earlier) this.#onLoss();
+      const line = `${JSON.stringify(makeLine())}\n`;
+      const { size } = fs.fstatSync(fd);
       const endsMidLine = size > 0 && read(fd, size - 1, 1) !== "\n";
-      const bytes = Buffer.from(`${endsMidLine ? "\n" : ""}${line}\n`);
-      appendFileSync(fd, bytes);
-      this.#seen = { ino, size: size + bytes.length };
+      fs.appendFileSync(fd, endsMidLine ? `\n${line}` : line);
+      // The file may have been emptied while the line was being made.
+      this.#mark = earlier && !holds(fd, earlier) ? null : find(fd, line, size);
     });
   }
 
   #whileOpen(use: (fd: number) => void): void {
     let fd: number | undefined;
     try {
-      mkdirSync(dirname(this.#path), { recursive: true });
-      fd = openSync(this.#path, "a+", OWNER_ONLY);
+      fs.mkdirSync(dirname(this.#path), { recursive: true });
+      fd = fs.openSync(this.#path, "a+", OWNER_ONLY);
       use(fd);
     } catch (cause) {
       const { message } = describeError(cause);
       throw new Error(`Cannot record a trace in ${this.#path}: ${message}`, { cause });
     } finally {
-      if (fd !== undefined) closeSync(fd);
+      if (fd !== undefined) fs.closeSync(fd);
     }
   }
 }
 
+function absolutePath(file: string | URL): string {
+  if (typeof file === "string" && file !== "") return resolve(file);
+  if ((file as URL | undefined)?.protocol === "file:") return fileURLToPath(file);
+  throw new TypeError(
+    `recordTrace needs a file's path, not ${describeValue(file)}. ` +
+      `Write onReceipt: recordTrace("trace.jsonl").`,
+  );
+}
+
+/** Its size and inode cannot tell: other writers refill an emptied file, and inodes are reused. */
+function holds(fd: number, { start, end, head }: Mark): boolean {
+  return read(fd, start, head.length) === head && read(fd, end - 2, 2) === "}\n";
+}
+
+/** The line that was just appended. Other processes' lines may lie between `from` and it. */
+function find(fd: number, line: string, from: number): Mark | null {
+  const length = new TextEncoder().encode(line).length;
+  // Only ASCII, so that its characters are its bytes.
+  const head = line.slice(0, MARK_CHARS).replace(/\P{ASCII}.*/su, "");
+  const latestStart = fs.fstatSync(fd).size - length;
+  const offset = read(fd, from, Math.max(0, latestStart - from) + head.length).indexOf(head);
+  return offset < 0 ? null : { start: from + offset, end: from + offset + length, head };
+}
+
+/** One character for each byte. */
 function read(fd: number, position: number, length: number): string {
-  const bytes = Buffer.alloc(length);
-  return bytes.toString("utf8", 0, readSync(fd, bytes, 0, length, position));
+  return Array.from(readBytes(fd, position, length), (byte) => String.fromCharCode(byte)).join("");
+}
+
+function readBytes(fd: number, position: number, length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  return bytes.subarray(0, fs.readSync(fd, bytes, 0, length, position));
 }
