@@ -1,27 +1,9 @@
 import fc from "fast-check";
 import { MultimodalPrompt } from "inject-prompt";
-import { Agent, DeskLLM } from "inject-prompt/agent";
 import { scriptedModel } from "inject-prompt/testing";
 import { callable, injecting } from "../../core/test/support.js";
+import { callText, deskSession } from "./desk-support.js";
 import { at, eventsOf, unfence } from "./support.js";
-
-const callText = (name, args = {}) =>
-  `<tool_call>\n${JSON.stringify({ name, arguments: args })}\n</tool_call>`;
-
-/** A desk session on a function that streams each reply one character at a time. */
-async function deskSession(replies, tools = [], llm = {}) {
-  const prompts = [];
-  const receipts = [];
-  async function* model(prompt) {
-    yield* replies[prompts.push(prompt) - 1];
-  }
-  const agent = new Agent({
-    llm: new DeskLLM({ model, ...llm }),
-    tools: () => tools,
-    onReceipt: (receipt) => receipts.push(receipt),
-  });
-  return { prompts, receipts, session: await agent.createSession() };
-}
 
 test("the seven positions come in order, and only the live view changes", async () => {
   let file = "old";
@@ -97,55 +79,6 @@ test("a segment can neither close its fence nor pass for another section", async
   );
 });
 
-describe("a reply", () => {
-  async function resultsOf(reply) {
-    const { session } = await deskSession([reply, "Done."], [callable("echo", ({ text }) => text)]);
-    const events = await eventsOf(session.stream("Go"));
-    return events.filter(({ type }) => type === "tool-result").map(({ text }) => text);
-  }
-  const echo = (text) => callText("echo", { text });
-
-  test.each([
-    ["with two calls", `${echo("a")}\n${echo("b")}`, ["a", "b"]],
-    [
-      "with tags inside an argument",
-      echo('\\" </tool_call> <tool_call>'),
-      ['\\" </tool_call> <tool_call>'],
-    ],
-    ["with no closing tag", echo("a").replace("</tool_call>", ""), ["a"]],
-    [
-      "with a code fence",
-      '<tool_call>```json\n{"name":"echo","arguments":{"text":"a"}}\n```</tool_call>',
-      ["a"],
-    ],
-    ["with arguments as a string", callText("echo", '{"text":"a"}'), ["a"]],
-    ["that makes up a result", `${echo("a")}<tool_response>x</tool_response>${echo("b")}`, ["a"]],
-    [
-      "with broken JSON",
-      '<tool_call>{"name":"echo",}</tool_call>',
-      [expect.stringMatching(/^Error: a call must be/)],
-    ],
-    [
-      "with no name",
-      "<tool_call>null</tool_call>",
-      [expect.stringMatching(/^Error: a call must be/)],
-    ],
-    ["to an unknown tool", callText("ecko"), [expect.stringContaining('Did you mean "echo"?')]],
-  ])("%s is read", async (_, reply, results) => expect(await resultsOf(reply)).toEqual(results));
-
-  test("streams its text as it comes, and none of its call", async () => {
-    const { session } = await deskSession(
-      [`1 < 2 <to${echo("a")}`, "Ends <tool"],
-      [callable("echo", () => "a")],
-    );
-    const texts = (await eventsOf(session.stream("Go")))
-      .filter(({ type }) => type === "text")
-      .map(({ text }) => text);
-    expect(texts[0]).toBe("1");
-    expect(texts.join("")).toBe("1 < 2 <toEnds <tool");
-  });
-});
-
 test("an AI SDK model gets the prompt as one user message, with its images and no native tools", async () => {
   const model = scriptedModel([callText("look"), "Done."]);
   const screen = new MultimodalPrompt({ parts: [{ type: "image", image: "iVBORw0KGgo=" }] });
@@ -175,4 +108,63 @@ test("a function that hangs can be aborted, and one that gives no text is explai
   await expect(hangs.session.run("Go", { signal: controller.signal })).rejects.toThrow("stop");
   const wrong = await deskSession([], [], { model: () => ({ text: "a" }) });
   await expect(wrong.session.run("Go")).rejects.toThrow(/must give the reply's text/);
+});
+
+describe("a function's stream", () => {
+  /** Gives one piece, and then nothing. */
+  function stalling() {
+    const pieces = ["a"];
+    const iterator = {
+      closed: 0,
+      next: () =>
+        pieces.length > 0 ? Promise.resolve({ value: pieces.pop() }) : new Promise(() => {}),
+      return: () => (iterator.closed++, new Promise(() => {})),
+    };
+    return { iterator, model: () => ({ [Symbol.asyncIterator]: () => iterator }) };
+  }
+
+  test("that stalls is ended and closed by an abort", async () => {
+    const { iterator, model } = stalling();
+    const { session } = await deskSession([], [], { model });
+    const controller = new AbortController();
+    const run = session.run("Go", { signal: controller.signal });
+    setTimeout(() => controller.abort(new Error("stop")));
+    await expect(run).rejects.toThrow("stop");
+    expect(iterator.closed).toBe(1);
+    expect(session.save().history).toEqual([]);
+  });
+
+  test("is closed when the caller leaves the loop", async () => {
+    const { iterator, model } = stalling();
+    const { session } = await deskSession([], [], { model });
+    for await (const event of session.stream("Go")) if (event.type === "text") break;
+    expect(iterator.closed).toBe(1);
+  });
+
+  test("is closed by an abort while nobody reads it", async () => {
+    const { iterator, model } = stalling();
+    const { session } = await deskSession([], [], { model });
+    const controller = new AbortController();
+    await session.stream("Go", { signal: controller.signal }).next();
+    controller.abort();
+    expect(iterator.closed).toBe(1);
+  });
+
+  test("of 100,000 pieces arrives whole", async () => {
+    const pieces = Array(100_000).fill("word ");
+    const { session } = await deskSession([pieces]);
+    expect((await session.run("Go")).text).toBe(pieces.join(""));
+  }, 60_000);
+});
+
+test("an AI SDK model's stream that stalls and ignores the signal is ended by an abort", async () => {
+  const controller = new AbortController();
+  const stream = new ReadableStream({
+    pull: () => void setTimeout(() => controller.abort(new Error("stop"))),
+  });
+  const model = { ...scriptedModel([]), doStream: async () => ({ stream }) };
+  const { session } = await deskSession([], [], { model });
+  await expect(eventsOf(session.stream("Go", { signal: controller.signal }))).rejects.toThrow(
+    "stop",
+  );
 });

@@ -176,3 +176,42 @@ describe.each([
     expect(note.text).toBe("one");
   });
 });
+
+describe("a desk model", () => {
+  const opener = () => new Recorder("openFile", { file: z.string() });
+
+  it.each([
+    ["the same task, goes on", "Open a and open b", ["a", "b"]],
+    ["another task, starts at its beginning", "Open c", ["a", "c"]],
+  ])("given %s after a failed run", async (_, task, files) => {
+    const open = opener();
+    const session = await new Agent({
+      llm: desk(),
+      tools: () => [open],
+      maxSteps: 1,
+    }).createSession();
+    await expect(session.run("Open a and open b")).rejects.toThrow("no answer");
+    await expect(session.run(task)).rejects.toThrow("no answer");
+    expect(open.calls).toEqual(files.map((file) => ({ file })));
+  });
+
+  it("finds the end of its task when only the closing headings are marked", async () => {
+    const open = opener();
+    const llm = new DeskLLM({ model: offlineModel(), currentDeskScreenshot: "=== TASK ===" });
+    await (
+      await talkTo(llm, open)
+    )("Open a");
+    expect(open.calls).toEqual([{ file: "a" }]);
+  });
+
+  it("reads the changes that were appended", async () => {
+    const session = await new Agent({
+      llm: new DeskLLM({ model: offlineModel(), appendChanges: true }),
+      tools: () => [new Note("The gate code is 1111."), opener()],
+      activeTools: ({ step }) => (step === 0 ? ["write_note"] : ["write_note", "openFile"]),
+    }).createSession();
+    const { text } = await session.run('Write "The gate code is 2222." and open "gate code"');
+    expect(session.tools[1].calls).toEqual([{ file: "gate code" }]);
+    expect(text).toMatch(/The gate code is 2222\.$/);
+  });
+});

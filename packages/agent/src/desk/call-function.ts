@@ -1,5 +1,5 @@
-import { untilAborted } from "../../../core/src/session/until-aborted.js";
-import { describeValue } from "../../../core/src/text/describe-value.js";
+import { describeValue, untilAborted } from "../../../core/src/internal.js";
+import { abortableStream } from "../abortable-stream.js";
 import type { Reply, TextEvent } from "../llm.js";
 import { NO_USAGE } from "../usage.js";
 
@@ -17,8 +17,9 @@ export async function* callFunction(
   const reply = await untilAborted<unknown>(model(prompt, { signal }), signal);
   const isStream = typeof reply === "object" && reply !== null && Symbol.asyncIterator in reply;
   let text = "";
-  for await (const piece of isStream ? (reply as AsyncIterable<unknown>) : [reply]) {
-    signal.throwIfAborted();
+  for await (const piece of isStream
+    ? abortableStream(reply as AsyncIterable<unknown>, signal)
+    : [reply]) {
     if (typeof piece !== "string") {
       throw new TypeError(
         `The desk function gave ${describeValue(piece)}. It must give the reply's text.`,

@@ -1,25 +1,26 @@
 import type { ModelMessage } from "ai";
-import { type Message, partsOf } from "../../../core/src/context/message.js";
-import { allPositions, type AnyPosition } from "../../../core/src/declaration/positions.js";
-import { type Block, isBlank } from "../../../core/src/placement/block.js";
-import { fenceBlock, fenceParts, fenceTag } from "../../../core/src/placement/fence.js";
-import { type ImageInput, toImagePart } from "../../../core/src/prompts/image.js";
-import { type PromptPart, textOfParts, textPart } from "../../../core/src/prompts/prompt-part.js";
-import type { RequestBlock } from "../../../core/src/receipts/call-receipt.js";
-import type { ToolDefinition } from "../../../core/src/session/tool-session.js";
-import { describeTools, RESPONSE_CLOSE, RESPONSE_OPEN, writeCall } from "./tool-call-text.js";
+import type { Message, PromptPart, RequestBlock, ToolDefinition } from "../../../core/src/index.js";
+import {
+  type AnyPosition,
+  type Block,
+  type ImageInput,
+  isBlank,
+  partsOf,
+  textPart,
+  toImagePart,
+} from "../../../core/src/internal.js";
+import { type Action, actionsOf, writeAction } from "./actions.js";
+import { type Change, ChangeLog } from "./change-log.js";
+import { deskFence, headingMark, HEADINGS } from "./headings.js";
+import { stoppedActions } from "./stopped-runs.js";
+import { describeTools } from "./tool-call-text.js";
 
 type Position = AnyPosition<"desk">;
 
-const HEADINGS: Record<Position, string> = {
-  system_prompt: "SYSTEM",
-  instruction_prompt: "INSTRUCTIONS",
-  original_desk_screenshot_prompt: "DESK AT THE START",
-  purpose_prompt: "TASK",
-  intermediate_prompt: "ACTIONS SO FAR",
-  current_desk_screenshot_prompt: "DESK NOW",
-  prefix_prompt: "YOUR TURN",
-};
+const LIVE_POSITIONS: readonly string[] = ["current_desk_screenshot_prompt", "prefix_prompt"];
+
+/** Stands for a position in the block that lists the tools, so that its changes are logged too. */
+const TOOL_LIST = "tools";
 
 export interface DeskBlock extends Block {
   readonly source: RequestBlock["source"];
@@ -33,62 +34,112 @@ export interface DeskContent {
   readonly intermediate: readonly ModelMessage[];
 }
 
-/** The one continuous prompt, as blocks. A section with nothing in it is left out. */
-export function deskPrompt({ blocks, definitions, input, intermediate }: DeskContent): DeskBlock[] {
-  const builtIn: Partial<Record<Position, readonly [DeskBlock["source"], PromptPart[]]>> = {
-    system_prompt: ["application", textParts([describeTools(definitions)])],
-    purpose_prompt: ["input", inputParts(input)],
-    intermediate_prompt: ["intermediate", textParts(intermediate.flatMap(describeActions))],
-  };
-  const sections = allPositions("desk").map((position) => {
-    const here = blocks.filter((block) => block.position === position).map(label);
-    const [source, parts] = builtIn[position] ?? ["application", []];
-    const content = [
-      ...here.filter(({ tool }) => tool === null),
-      ...parts.map((part) => ({ tool: null, position, source, parts: [part] })),
-      ...here.filter(({ tool }) => tool !== null),
-    ];
-    return { position, content };
-  });
+/** Writes the prompts of one run. Nothing that it adds before the live view changes between them. */
+export class DeskPrompt {
+  readonly #stopped: readonly DeskBlock[];
+  readonly #log: ChangeLog | undefined;
 
-  const mark = headingMark(sections.flatMap(({ content }) => content));
-  return sections.flatMap(({ position, content }) => {
-    const parts = [textPart(`=== ${HEADINGS[position]}${mark} ===`)];
-    return content.length > 0
-      ? [{ tool: null, position, source: "application", parts }, ...content]
-      : [];
-  });
+  constructor(
+    {
+      conversation,
+      input,
+    }: { readonly conversation: readonly ModelMessage[]; readonly input: ModelMessage },
+    appendChanges = false,
+  ) {
+    this.#stopped = actionBlocks(stoppedActions(conversation, input), "history");
+    this.#log = appendChanges ? new ChangeLog() : undefined;
+  }
+
+  /** The one continuous prompt, as blocks. A section with nothing in it is left out. */
+  write({ blocks, definitions, input, intermediate }: DeskContent): DeskBlock[] {
+    const live = blocks.filter(({ position }) => LIVE_POSITIONS.includes(position));
+    const current = [...toolList(definitions), ...blocks.filter((block) => !live.includes(block))];
+    const shown = [...(this.#log?.record(current, intermediate.length) ?? current), ...live];
+    const at = (position: string): DeskBlock[] =>
+      shown.filter((block) => block.position === position).map(label);
+    const own = (position: Position): DeskBlock[] =>
+      at(position).filter(({ tool }) => tool === null);
+    const segments = (position: Position): DeskBlock[] =>
+      at(position).filter(({ tool }) => tool !== null);
+
+    const opening = new Map<Position, DeskBlock[]>([
+      [
+        "system_prompt",
+        [
+          ...own("system_prompt"),
+          ...at(TOOL_LIST).map((block) => ({ ...block, position: "system_prompt" })),
+          ...segments("system_prompt"),
+        ],
+      ],
+      ["instruction_prompt", at("instruction_prompt")],
+      ["original_desk_screenshot_prompt", at("original_desk_screenshot_prompt")],
+      [
+        "purpose_prompt",
+        [...at("purpose_prompt"), ...builtIn("purpose_prompt", "input", inputParts(input))],
+      ],
+    ]);
+    const actions = [
+      ...own("intermediate_prompt"),
+      ...this.#withActions(segments("intermediate_prompt"), intermediate),
+    ];
+    const closing = new Map<Position, DeskBlock[]>([
+      ["current_desk_screenshot_prompt", at("current_desk_screenshot_prompt")],
+      ["prefix_prompt", at("prefix_prompt")],
+    ]);
+
+    // What appears during the run marks only the closing headings, so that the rest stays cached.
+    const early = [...opening.values()].flat();
+    const earlyMark = markFor(early);
+    const lateMark = markFor([...early, ...actions, ...[...closing.values()].flat()]);
+    return [
+      ...[...opening].flatMap(([position, content]) => section(position, content, earlyMark)),
+      ...section("intermediate_prompt", actions, earlyMark),
+      ...[...closing].flatMap(([position, content]) => section(position, content, lateMark)),
+    ];
+  }
+
+  /** The record, and the segments that share its section. Logged segments stay where they were sent. */
+  #withActions(segments: readonly DeskBlock[], intermediate: readonly ModelMessage[]): DeskBlock[] {
+    const record = intermediate.flatMap((message, index) => [
+      ...actionBlocks(actionsOf(message), "intermediate"),
+      ...(this.#log?.after(index + 1).map(fence) ?? []),
+    ]);
+    return [...this.#stopped, ...(this.#log ? [...segments, ...record] : [...record, ...segments])];
+  }
 }
+
+function section(position: Position, content: readonly DeskBlock[], mark: string): DeskBlock[] {
+  const heading = textPart(`=== ${HEADINGS[position]}${mark} ===`);
+  return content.length > 0 ? [...builtIn(position, "application", [heading]), ...content] : [];
+}
+
+const markFor = (blocks: readonly Block[]): string =>
+  headingMark(blocks.flatMap(({ parts }) => parts));
+
+function builtIn(
+  position: string,
+  source: DeskBlock["source"],
+  parts: readonly PromptPart[],
+): DeskBlock[] {
+  return parts.map((part) => ({ tool: null, position, source, parts: [part] }));
+}
+
+const toolList = (definitions: readonly ToolDefinition[]): Block[] =>
+  builtIn(TOOL_LIST, "application", textParts([describeTools(definitions)]));
+
+const actionBlocks = (actions: readonly Action[], source: DeskBlock["source"]): DeskBlock[] =>
+  builtIn("intermediate_prompt", source, actions.map(writeAction).map(textPart));
 
 /** Screenshots show other people's text, so they are fenced like a tool's. */
 function label(block: Block): DeskBlock {
-  if (block.tool !== null) return { ...fenceBlock(block), source: "tool" };
-  const source = block.position === "original_desk_screenshot_prompt" ? "history" : "application";
-  return { ...(block.position.includes("screenshot") ? fenceBlock(block) : block), source };
+  const isFenced = block.tool !== null || block.position.includes("screenshot");
+  return isFenced ? fence(block) : { ...block, source: "application" };
 }
 
-const HEADING_LIKE = new RegExp(`== *(?:${Object.values(HEADINGS).join("|")}) *[#=]`, "i");
-
-/** If some content imitates a heading, the real ones get a mark that it cannot hold: its own hash. */
-function headingMark(blocks: readonly Block[]): string {
-  const imitations = blocks
-    .flatMap(({ parts }) => parts)
-    .filter((part) => part.type === "text" && HEADING_LIKE.test(part.text));
-  return imitations.length > 0 ? ` ${fenceTag(imitations).replace("context-", "#")}` : "";
-}
-
-function describeActions({ content }: ModelMessage): string[] {
-  if (typeof content === "string") return [content];
-  return content.flatMap((part) => {
-    if (part.type === "text") return part.text;
-    if (part.type === "tool-call") return writeCall(part.toolName, part.input);
-    if (part.type !== "tool-result" || !("value" in part.output)) return [];
-    const result = fenceParts([textPart(String(part.output.value))], {
-      tool: part.toolName,
-      kind: "result",
-    });
-    return `${RESPONSE_OPEN}\n${textOfParts(result)}\n${RESPONSE_CLOSE}`;
-  });
+function fence({ tool, position, parts, replaces }: Block & Pick<Change, "replaces">): DeskBlock {
+  const owner = position === "original_desk_screenshot_prompt" ? "history" : "application";
+  const source = tool === null ? owner : "tool";
+  return { tool, position, source, parts: deskFence(parts, { tool, position, replaces }) };
 }
 
 function inputParts(input: Message): PromptPart[] {

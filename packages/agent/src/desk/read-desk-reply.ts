@@ -1,30 +1,39 @@
-import type { AssistantContent } from "ai";
+import type { TextPart, ToolCallPart } from "ai";
 import type { Reply, TextEvent } from "../llm.js";
-import { parseReply, visibleLength } from "./tool-call-text.js";
+import { type ReplyPart, ReplyReader } from "./reply/reply-reader.js";
 
 /** Turns a plain-text reply into text and tool calls. No part of a call is streamed as text. */
 export async function* readDeskReply(
-  raw: AsyncGenerator<TextEvent, Reply>,
+  raw: AsyncIterator<TextEvent, Reply>,
   streaming: boolean,
 ): AsyncGenerator<TextEvent, Reply> {
-  let received = "";
-  let shown = 0;
+  const reader = new ReplyReader();
+  let received = 0;
   let next = await raw.next();
-  for (; !next.done; next = await raw.next()) {
-    received += next.value.text;
-    const visible = visibleLength(received, shown);
-    if (streaming && visible > shown) yield { type: "text", text: received.slice(shown, visible) };
-    shown = visible;
+  try {
+    for (; !next.done; next = await raw.next()) {
+      received += next.value.text.length;
+      const text = reader.push(next.value.text);
+      if (streaming && text) yield { type: "text", text };
+    }
+  } finally {
+    if (!next.done) await raw.return?.();
   }
 
-  const { text, calls } = parseReply(next.value.text);
-  if (streaming && text.length > shown) yield { type: "text", text: text.slice(shown) };
-  const content: AssistantContent = [
-    ...(text ? [{ type: "text", text } as const] : []),
-    ...calls.map(
-      ({ toolCallId, toolName, input }) =>
-        ({ type: "tool-call", toolCallId, toolName, input }) as const,
-    ),
-  ];
-  return { ...next.value, messages: [{ role: "assistant", content }], text, calls };
+  // A call that does not stream gives all of its text here.
+  const rest = reader.push(next.value.text.slice(received)) + reader.end();
+  if (streaming && rest) yield { type: "text", text: rest };
+  const { parts } = reader;
+  return {
+    ...next.value,
+    messages: [{ role: "assistant", content: parts.map(toContent) }],
+    text: parts.filter((part) => typeof part === "string").join(""),
+    calls: parts.filter((part) => typeof part !== "string"),
+  };
+}
+
+function toContent(part: ReplyPart): TextPart | ToolCallPart {
+  if (typeof part === "string") return { type: "text", text: part };
+  const { toolCallId, toolName, input } = part;
+  return { type: "tool-call", toolCallId, toolName, input };
 }

@@ -39,11 +39,12 @@ export function readRequest(request: ModelRequest): Reading {
 
   const desk = request.prompt.length === 1 ? deskSections(input) : undefined;
   if (desk?.has("TASK")) {
+    const newToolList = fenced.findLast(({ labels }) => labels.position === "tools");
     return {
       family: "desk",
       input: desk.get("TASK") ?? "",
       context: currentSegments(fenced),
-      tools: deskTools(desk.get("SYSTEM") ?? ""),
+      tools: deskTools(newToolList?.text ?? desk.get("SYSTEM") ?? ""),
       results: fenced.filter(({ labels }) => labels.kind === "result").map(({ text }) => text),
     };
   }
@@ -91,11 +92,15 @@ function currentSegments(fenced: readonly Fenced[]): string[] {
   return [...new Map(segments.map(({ labels, text }) => [labels.tool, text])).values()];
 }
 
-/** A desk prompt's sections, by heading. If the first heading has a mark, so has each real one. */
+/** A desk prompt's sections, by heading. Real ones have the first one's mark, until the live view. */
 function deskSections(prompt: string): Map<string, string> {
   const mark = /^=== [A-Z ]+?((?: #[0-9a-f]+)?) ===\n/.exec(prompt)?.[1];
   if (mark === undefined) return new Map();
-  const [, ...pieces] = prompt.split(new RegExp(`^=== ([A-Z ]+)${mark} ===$`, "m"));
+  const headings = new RegExp(
+    `^=== ([A-Z ]+(?=${mark} =)|DESK NOW|YOUR TURN)(?: #\\w+)? ===$`,
+    "m",
+  );
+  const [, ...pieces] = prompt.split(headings);
   return new Map(
     pieces.flatMap((piece, at) => (at % 2 === 0 ? [[piece, pieces[at + 1]?.trim() ?? ""]] : [])),
   );

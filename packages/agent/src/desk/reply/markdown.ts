@@ -1,0 +1,54 @@
+// The ways in which Markdown quotes text. They follow CommonMark, loosened where models stray.
+import { CALL_OPEN } from "../tool-call-text.js";
+import { findCall } from "./find-call.js";
+import type { Reading, Tape } from "./tape.js";
+
+const SHORTEST_FENCE = 3;
+
+/** The backticks or tildes that are repeated from here. */
+export function* runAt(tape: Tape, at: number): Reading<string> {
+  const mark = (yield* tape.char(at)) === "`" ? /`/ : /~/;
+  return tape.slice(at, yield* tape.skip(at, mark));
+}
+
+/** A fence may also open at the end of a sentence. */
+export function* opensFence(tape: Tape, at: number, run: string): Reading<boolean> {
+  if (run.length < SHORTEST_FENCE) return false;
+  const after = at + run.length;
+  if (tape.startsLine(at)) return (yield* tape.char(yield* tape.skip(after, /[^\n`]/))) !== "`";
+  return run.startsWith("`") && (yield* tape.endsLine(yield* tape.skip(after, /[\w-]/)));
+}
+
+/** How a run inside a fence changes the depth. Models nest fences without making the outer longer. */
+export function* fenceStep(tape: Tape, at: number, run: string, fence: string): Reading<number> {
+  if (!run.startsWith(fence)) return 0;
+  const after = at + run.length;
+  if (tape.startsLine(at)) return /\w/.test(yield* tape.char(after)) ? 1 : -1;
+  return /[>}]/.test(tape.slice(at - 1, at)) && (yield* tape.endsLine(after)) ? -1 : 0;
+}
+
+/** Whether the line break here ends a paragraph, and with it any inline code. */
+export function* endsParagraph(tape: Tape, at: number): Reading<boolean> {
+  return (yield* tape.has(at, "\n")) && (yield* tape.endsLine(at + 1));
+}
+
+/** Where the inline code that `run` opened ends, or `undefined` if that was a stray backtick. */
+export function* endOfInlineCode(tape: Tape, at: number, run: string): Reading<number | undefined> {
+  for (let char; (char = yield* tape.char(at));) {
+    if (run.length < SHORTEST_FENCE && (yield* endsParagraph(tape, at))) break;
+    if (char === "`") {
+      const found = yield* runAt(tape, at);
+      at += found.length;
+      if (found === run) return at;
+    } else {
+      // A backtick in a call's arguments closes nothing.
+      const call = (yield* tape.has(at, CALL_OPEN)) && (yield* findCall(tape, at));
+      at = call && /^[{[]/.test(call.body) ? call.end : at + 1;
+    }
+  }
+  return undefined;
+}
+
+export function* isIndentedCode(tape: Tape, lineStart: number): Reading<boolean> {
+  return (yield* tape.which(lineStart, ["    ", "\t"])) !== undefined;
+}

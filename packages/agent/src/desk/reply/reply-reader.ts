@@ -1,0 +1,213 @@
+import type { RequestedCall } from "../../llm.js";
+import { CALL_OPEN, RESPONSE_OPEN } from "../tool-call-text.js";
+import { findCall, findOnlyCalls, type FoundCall } from "./find-call.js";
+import {
+  endOfInlineCode,
+  endsParagraph,
+  fenceStep,
+  isIndentedCode,
+  opensFence,
+  runAt,
+} from "./markdown.js";
+import { parseCalls } from "./parse-calls.js";
+import { type Reading, Tape } from "./tape.js";
+
+export type ReplyPart = string | RequestedCall;
+
+const THINK_OPEN = ["<think>", "<thinking>"];
+const THINK_CLOSE = ["</think>", "</thinking>"];
+const TAGS = [CALL_OPEN, RESPONSE_OPEN, ...THINK_OPEN, ...THINK_CLOSE];
+
+const QUOTATION_MARK = /["'“”‘’«»「」]/;
+
+/** What stands between the two tags in a sentence about them, such as " and " or "...". */
+const BETWEEN_MENTIONS = /^(?: \S+ |\W*)$/;
+
+/** Sorts a reply into text, calls and thinking, as it arrives. What the model quotes is text. */
+export class ReplyReader {
+  readonly #tape = new Tape();
+  readonly #reading = this.#read();
+  #parts: ReplyPart[] = [];
+  /** Text for the next `push` or `end` to return. */
+  #fresh = "";
+  /** What lies between `#from` and `#at` is known to be text, and is not in `#parts` yet. */
+  #from = 0;
+  #at = 0;
+  /** Whether there is more than white space: since the last call, and in the whole reply. */
+  #hasWordsSinceCall = false;
+  #hasWords = false;
+  #hasCalls = false;
+  #hasThought = false;
+  /** The backticks that opened inline code, until they are matched. */
+  #inlineCode: string | undefined;
+
+  /** Text and calls, in order. They are final once `end` has been called. */
+  get parts(): readonly ReplyPart[] {
+    return this.#parts;
+  }
+
+  /** Takes the next piece, and returns the text that can be shown. */
+  push(piece: string): string {
+    this.#tape.append(piece);
+    this.#reading.next();
+    this.#keepText();
+    const fresh = this.#fresh;
+    this.#fresh = "";
+    return fresh;
+  }
+
+  /** Returns the text that was held back. */
+  end(): string {
+    this.#tape.end();
+    return this.push("");
+  }
+
+  *#read(): Reading<void> {
+    const tape = this.#tape;
+    for (let char; (char = yield* tape.char(this.#at));) {
+      const tag = char === "<" && (yield* tape.which(this.#at, TAGS));
+      if (tag) yield* this.#readTag(tag);
+      else if (char === "`" || char === "~") yield* this.#readRun();
+      else if (char === "\n") yield* this.#readLineBreak();
+      else if (char === ">" && tape.startsLine(this.#at)) yield* this.#passLine();
+      else if (/\s/.test(char)) this.#at++;
+      else this.#pass(this.#at + 1);
+    }
+  }
+
+  *#readTag(tag: string): Reading<void> {
+    const [tape, start] = [this.#tape, this.#at];
+    if (this.#inlineCode) {
+      const end = yield* endOfInlineCode(tape, start, this.#inlineCode);
+      this.#inlineCode = undefined;
+      if (end !== undefined) return this.#pass(end);
+      if (tape.slice(start - 1, start) === "`") return this.#pass(start + tag.length);
+    }
+    if (tag === CALL_OPEN) yield* this.#readCall();
+    else if (THINK_OPEN.includes(tag)) yield* this.#readThinking(tag);
+    else if (THINK_CLOSE.includes(tag)) yield* this.#readLoneThinkClose(tag);
+    else if (this.#hasCalls) yield* this.#dropInventedResult();
+    else this.#pass(start + tag.length);
+  }
+
+  *#readCall(): Reading<void> {
+    const [tape, start] = [this.#tape, this.#at];
+    const call = yield* findCall(tape, start);
+    if (!call) return this.#pass(start + CALL_OPEN.length);
+    const isQuoted =
+      QUOTATION_MARK.test(tape.slice(start - 1, start)) &&
+      QUOTATION_MARK.test(yield* tape.char(yield* tape.skip(call.end, /[.,]/)));
+    if (isQuoted) this.#pass(call.end);
+    else this.#keepCall(call);
+  }
+
+  *#readThinking(open: string): Reading<void> {
+    const [tape, start] = [this.#tape, this.#at];
+    const close = open.replace("<", "</");
+    let stop = yield* tape.find(start, [close]);
+    while (yield* tape.has(stop - 1, `\`${close}\``)) stop = yield* tape.find(stop + 1, [close]);
+    const isClosed = yield* tape.has(stop, close);
+    const end = isClosed ? stop + close.length : stop;
+    const isInSentence = this.#hasWordsSinceCall && !tape.startsLine(start);
+    if (
+      isInSentence &&
+      (!isClosed || BETWEEN_MENTIONS.test(tape.slice(start + open.length, stop)))
+    ) {
+      return this.#pass(end);
+    }
+    yield* this.#dropThinking(end);
+  }
+
+  /** Some chat templates write the opening tag themselves. All of the reply so far was thinking. */
+  *#readLoneThinkClose(tag: string): Reading<void> {
+    const [tape, start] = [this.#tape, this.#at];
+    const end = start + tag.length;
+    const isInSentence =
+      /[ ("'“]/.test(tape.slice(start - 1, start)) && /[ .,;:)"'”]/.test(yield* tape.char(end));
+    if (this.#hasThought || isInSentence) return this.#pass(end);
+    this.#keepText();
+    this.#parts = [];
+    this.#hasWords = this.#hasWordsSinceCall = this.#hasCalls = false;
+    yield* this.#dropThinking(end);
+  }
+
+  *#dropThinking(end: number): Reading<void> {
+    this.#hasThought = true;
+    this.#drop(this.#hasWords ? end : yield* this.#tape.skip(end, /\s/));
+  }
+
+  /** All that follows a result that the model made up rests on it, unless both were thinking. */
+  *#dropInventedResult(): Reading<void> {
+    this.#drop(yield* this.#tape.find(this.#at, this.#hasThought ? [] : THINK_CLOSE));
+  }
+
+  *#readRun(): Reading<void> {
+    const [tape, start] = [this.#tape, this.#at];
+    const calls = this.#hasWords ? [] : yield* findOnlyCalls(tape, start);
+    if (calls.length > 0) {
+      for (const call of calls) this.#keepCall(call);
+      return yield* this.#dropInventedResult();
+    }
+    const run = yield* runAt(tape, start);
+    this.#pass(start + run.length);
+    if (run === this.#inlineCode) this.#inlineCode = undefined;
+    else if (yield* opensFence(tape, start, run)) yield* this.#passFence(run);
+    else if (run.startsWith("`") && tape.slice(start - 1, start) !== "\\") this.#inlineCode ??= run;
+  }
+
+  *#passFence(fence: string): Reading<void> {
+    const tape = this.#tape;
+    this.#inlineCode = undefined;
+    for (let depth = 1, char; depth > 0 && (char = yield* tape.char(this.#at));) {
+      const start = this.#at;
+      const run = char === fence[0] ? yield* runAt(tape, start) : char;
+      this.#pass(start + run.length);
+      depth += yield* fenceStep(tape, start, run, fence);
+    }
+  }
+
+  *#readLineBreak(): Reading<void> {
+    const tape = this.#tape;
+    if (!(yield* endsParagraph(tape, this.#at++))) return;
+    if (this.#inlineCode !== "```") this.#inlineCode = undefined;
+    if (!this.#hasWordsSinceCall) return;
+    this.#at = yield* tape.skip(this.#at, /[^\n]/);
+    while (yield* isIndentedCode(tape, this.#at + 1)) {
+      this.#at++;
+      yield* this.#passLine();
+    }
+  }
+
+  *#passLine(): Reading<void> {
+    while (/[^\n]/.test(yield* this.#tape.char(this.#at))) this.#pass(this.#at + 1);
+  }
+
+  /** Moves on over words. */
+  #pass(end: number): void {
+    this.#at = end;
+    this.#hasWords = this.#hasWordsSinceCall = true;
+  }
+
+  /** Moves on over what is not text. */
+  #drop(end: number): void {
+    this.#keepText();
+    this.#from = this.#at = end;
+  }
+
+  #keepCall({ body, end }: FoundCall): void {
+    this.#drop(end);
+    for (const call of parseCalls(body)) this.#parts.push(call);
+    this.#hasCalls = true;
+    this.#hasWordsSinceCall = false;
+  }
+
+  /** White space waits for a word, so that the space around calls does not count as text. */
+  #keepText(): void {
+    if (!this.#hasWordsSinceCall) return;
+    const text = this.#tape.slice(this.#from, this.#at);
+    this.#from = this.#at;
+    this.#fresh += text;
+    const earlier = typeof this.#parts.at(-1) === "string" ? (this.#parts.pop() as string) : "";
+    this.#parts.push(earlier + text);
+  }
+}

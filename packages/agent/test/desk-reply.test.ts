@@ -1,0 +1,224 @@
+import fc from "fast-check";
+import { scriptedModel } from "inject-prompt/testing";
+import { callable } from "../../core/test/support.js";
+import { callText, deskSession } from "./desk-support.js";
+import { eventsOf } from "./support.js";
+
+const echo = (text) => callText("echo", { text });
+const tagged = (body) => `<tool_call>${body}</tool_call>`;
+const fenced = (text, mark = "```", language = "") => `${mark}${language}\n${text}\n${mark}`;
+const [A, B] = [echo("a"), echo("b")];
+
+/** What came of one reply, given as a list of pieces or as a string of one-character pieces. */
+async function read(reply) {
+  const ran = [];
+  const tools = [callable("echo", (args) => (ran.push(args), "ok"))];
+  const { session } = await deskSession([reply, ""], tools);
+  const events = await eventsOf(session.stream("Go"));
+  const textsOf = (wanted) => events.filter(wanted).map(({ text }) => text);
+  return {
+    ran,
+    errors: textsOf(({ isError }) => isError),
+    streamed: textsOf(({ type }) => type === "text").join(""),
+    stored: session.history[1].content.map((part) => part.text ?? part.input),
+    answer: events.at(-1).text,
+  };
+}
+
+test.each([
+  ["in backticks", `Write \`${A}\` to call it.`],
+  ["in backticks, alone", `\`${A}\``],
+  ["in double backticks, with backticks in it", `Write \`\` ${echo("`x`")} \`\`.`],
+  ["in backticks that never close", `Write \`${A}`],
+  ["in a fence amid prose", `Like this:\n${fenced(A)}\nThat is all.`],
+  ["in a fence after prose", `Like this:\n${fenced(A, "```", "xml")}`],
+  ["in a fence before prose", `${fenced(A)}\nThat is an example.`],
+  ["in a fence with other text", fenced(`# notes\n\n${A}`)],
+  ["in a fence of tildes, with CRLF", `See:\n${fenced(A, "~~~")}\n`.replaceAll("\n", "\r\n")],
+  ["in a fence that opens in a sentence", `See: ${fenced(`\n${A}`)}`],
+  ["in a fence that never closes", `See:\n\`\`\`\n${A}`],
+  ["in a longer fence", `See:\n${fenced(`${fenced("x")}\n${A}`, "````")}`],
+  ["after a nested fence", `See:\n${fenced(`${fenced("x", "```", "js")}\n${A}`, "```", "md")}`],
+  ["in a block quote", `It says:\n${A.replace(/^/gm, "> ")}`],
+  ["in indented code", `It says:\n\n${`${A}\n${B}`.replace(/^/gm, "    ")}\n\nThat is all.`],
+  ["in quotation marks", `It says "${A}", which I ignore.`],
+  ["as a tag in backticks", "Calls go inside `<tool_call>` tags, and `<think>` is not one."],
+  ["as a bare tag", "<tool_call> opens a call. I use <tool_call> and </tool_call> for that."],
+  ["as an empty pair", "Put it within <tool_call></tool_call> tags."],
+  ["as a placeholder", "Write <tool_call>{...}</tool_call> for it."],
+  ["beside other tags", "I get <tool_response>, and use <think> and </think>; </think> ends it."],
+  ["in thinking that begins in a sentence and never ends", `Well <think> maybe ${A}`],
+])("a call %s runs nothing, and the answer is whole", async (_, reply) => {
+  expect(await read(reply)).toEqual({
+    ran: [],
+    errors: [],
+    streamed: reply,
+    stored: [reply],
+    answer: reply,
+  });
+});
+
+test.each([
+  ["at the start", `\n<think>\nNot ${A}\n</think>\n\nNo.`, "No."],
+  ["in the middle", `Well. <think>Not ${A}</think>No.`, "Well. No."],
+  ["with the longer tag", `<thinking>Not ${A}</thinking>No.`, "No."],
+  ["with an open fence in it", "<think>\n```\n</think>No.", "No."],
+  ["that names its closing tag", `<think>\`</think>\` and ${A}</think>No.`, "No."],
+  ["that is cut short", `<think>Maybe ${A}`, ""],
+])("thinking %s runs nothing, and is not text", async (_, reply, text) => {
+  expect(await read(reply)).toMatchObject({ ran: [], errors: [], streamed: text, answer: text });
+});
+
+test("thinking that the chat template opened ends at the closing tag", async () => {
+  const reply = `Maybe ${A}<tool_response>x</tool_response>\n</think>\n\nYes.${B}`;
+  expect(await read(reply)).toMatchObject({
+    ran: [{ text: "b" }],
+    stored: ["Yes.", { text: "b" }],
+  });
+});
+
+test.each([
+  ["two calls", `${A}\n${B}`, ["a", "b"]],
+  ["a list of calls", tagged(`[${A.split("\n")[1]}, ${B.split("\n")[1]}]`), ["a", "b"]],
+  ["only a fenced call", fenced(A, "```", "xml"), ["a"]],
+  ["only a fenced call, on one line", `\`\`\`${A}\`\`\``, ["a"]],
+  [
+    "only fenced calls, after thinking",
+    `<think>x</think>\n${fenced(A)}\n${fenced(B)}\n`,
+    ["a", "b"],
+  ],
+  ["a fence inside the tags", tagged(fenced(A.split("\n")[1], "```", "json")), ["a"]],
+  ["a call after a quoted one", `Not \`${A}\` nor\n${fenced(A)}\nbut ${B}`, ["b"]],
+  ["a call after a mention", `I use <tool_call> tags.\n${A}`, ["a"]],
+  ["a call after a stray backtick", `Don\`t worry.\n${echo("`x`")}`, ["`x`"]],
+  [
+    "tags inside an argument",
+    echo('\\" </tool_call> <think> ```'),
+    ['\\" </tool_call> <think> ```'],
+  ],
+  ["no closing tags", `${A}\n${B}`.replaceAll("</tool_call>", ""), ["a", "b"]],
+  ["a raw line break and tab", echo("a\n\tb").replace("\\n\\t", "\n\t"), ["a\n\tb"]],
+  ["arguments as a string", callText("echo", '{"text":"a"}'), ["a"]],
+  ...["args", "parameters", "params", "input"].map((key) => [
+    `"${key}"`,
+    A.replace("arguments", key),
+    ["a"],
+  ]),
+  [
+    "empty arguments beside full ones",
+    tagged('{"name":"echo","arguments":{},"args":{"text":"a"}}'),
+    ["a"],
+  ],
+  ["OpenAI's wrapper", tagged(`{"type":"function","function":${A.split("\n")[1]}}`), ["a"]],
+  ["a result that it made up", `${A}<tool_response>x</tool_response>Done.${B}`, ["a"]],
+])("a reply with %s runs what was meant", async (_, reply, texts) => {
+  expect(await read(reply)).toMatchObject({ ran: texts.map((text) => ({ text })), errors: [] });
+});
+
+test.each([
+  '{"name":"echo"}',
+  '{"name":"echo","arguments":{}}',
+  '{"name":"echo","arguments":null}',
+])("%s is a call with no arguments", async (body) =>
+  expect((await read(tagged(body))).ran).toEqual([{}]),
+);
+
+test.each([
+  tagged('{"name":"echo","arguments":""}'),
+  tagged('{"name":"echo","arguments":["a"]}'),
+  tagged('{"name":"echo","text":"a"}'),
+  tagged('{"name":"echo","id":7}'),
+  tagged('{"name":"echo","arguments":{},"text":"a"}'),
+  tagged('{"name":"echo"} {"text":"a"}'),
+  '<tool_call>{"name":"echo"}, "arguments":{"text":"a"}}',
+  '<tool_call>{"name":"echo","arguments":{"text":"/tmp',
+  tagged('{"name":"echo",}'),
+  tagged("{'name':'echo'}"),
+  tagged("null"),
+  tagged("[]"),
+  `Sure. ${tagged('echo(text="a")')}`,
+  tagged("\n<function=echo>\n<parameter=text>a</parameter>\n</function>\n"),
+  "Calling.\n<tool_call>\n",
+])("%j gets an error result, and runs nothing", async (reply) => {
+  expect(await read(reply)).toMatchObject({
+    ran: [],
+    errors: [expect.stringMatching(/^Error: a call must be/)],
+  });
+});
+
+test("a call to an unknown tool gets a suggestion", async () => {
+  expect((await read(callText("ecko"))).errors).toEqual([
+    expect.stringContaining('Did you mean "echo"?'),
+  ]);
+});
+
+test.each([A, A.replace("\n</tool_call>", "")])(
+  "text around %j is streamed and stored",
+  async (call) => {
+    expect(await read(`1 < 2 <to${call} Then "this".${B}\nEnds <tool`)).toMatchObject({
+      streamed: '1 < 2 <to Then "this".\nEnds <tool',
+      stored: ["1 < 2 <to", { text: "a" }, ' Then "this".', { text: "b" }, "\nEnds <tool"],
+    });
+  },
+);
+
+test("text is streamed as it comes, inside code too", async () => {
+  const pieces = ["Use ", "`a", "b`:", "\n```js\nx", "y", "\n```\nDone"];
+  const { session } = await deskSession([pieces]);
+  expect((await eventsOf(session.stream("Go"))).slice(0, -1).map(({ text }) => text)).toEqual(
+    pieces,
+  );
+});
+
+test("a reply that is not streamed is read by the same rules", async () => {
+  const model = scriptedModel([`<think>${A}</think>Write \`${B}\`.`]);
+  const { session } = await deskSession([], [], { model });
+  expect(await session.run("Go")).toMatchObject({ text: `Write \`${B}\`.`, steps: 1 });
+});
+
+describe("any reply", () => {
+  const cuts = fc.array(fc.nat(), { maxLength: 30 });
+  const split = (text, numbers) =>
+    [0, ...numbers.map((number) => number % (text.length + 1))]
+      .sort((a, b) => a - b)
+      .map((from, index, all) => text.slice(from, all[index + 1]));
+
+  test("gives the same result in any pieces as whole", async () => {
+    const token = fc.constantFrom(
+      ...[A, B, "<tool_call>", "</tool_call>", "<tool_response>", "<think>", "</think>", "<tool"],
+      ...['{"name":"echo"', ',"args":', "{", "}", "[", '"', "\\", "`", "``", "```", "~~~", "json"],
+      ...["\n", "\n\n", "\r\n", " ", "    ", "> ", "word", "😀"],
+    );
+    const property = fc.asyncProperty(
+      fc.array(token, { maxLength: 25, size: "max" }),
+      cuts,
+      async (tokens, numbers) => {
+        const reply = tokens.join("");
+        const whole = await read([reply]);
+        expect(await read(split(reply, numbers))).toEqual(whole);
+        expect(await read(reply.split(""))).toEqual(whole);
+      },
+    );
+    await fc.assert(property, { seed: 10, numRuns: 400 });
+  }, 60_000);
+
+  test("runs its own calls with their exact arguments, and none that it quotes", async () => {
+    const text = fc.string({
+      unit: fc.constantFrom(...'a "\\`\n{}', "```", "<tool_call>", "</tool_call>"),
+    });
+    const paragraph = fc.oneof(
+      text.map((text) => ({ written: echo(text), ran: [{ text }] })),
+      text.map((text) => ({ written: `<think>${echo(text)}</think>`, ran: [] })),
+      text.map((text) => ({ written: `Like so:\n${fenced(echo(text))}`, ran: [] })),
+      text.map((text) => ({ written: `Write \`${echo(text)}\`.`, ran: [] })),
+    );
+    const property = fc.asyncProperty(fc.array(paragraph), cuts, async (paragraphs, numbers) => {
+      const reply = paragraphs.map(({ written }) => written).join("\n\n");
+      expect(await read(split(reply, numbers))).toMatchObject({
+        ran: paragraphs.flatMap(({ ran }) => ran),
+        errors: [],
+      });
+    });
+    await fc.assert(property, { seed: 11, numRuns: 200 });
+  }, 60_000);
+});
