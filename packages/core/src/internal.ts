@@ -48,3 +48,10 @@ export {
   type TraceLine,
   type UsageLine,
 } from "./trace/trace-line.js";
+export { partsOf } from "./context/message.js";
+export type { AnyPosition } from "./declaration/positions.js";
+export { type Changes, findChanges } from "./delivery/changes.js";
+export { type Block, isBlank } from "./placement/block.js";
+export { fenceParts, fenceTag } from "./placement/fence.js";
+export type { ImageInput } from "./prompts/image.js";
+export { textOfParts, textPart } from "./prompts/prompt-part.js";

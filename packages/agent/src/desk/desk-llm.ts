@@ -11,7 +11,7 @@ import { untilAborted } from "../../../core/src/session/until-aborted.js";
 import { callSdk, identify, type ModelSettings } from "../call-sdk.js";
 import type { CallModel, Reply, Step, TextEvent, Turn } from "../llm.js";
 import { callFunction, type DeskFunction } from "./call-function.js";
-import { type DeskBlock, deskPrompt } from "./desk-prompt.js";
+import { type DeskBlock, DeskPrompt } from "./desk-prompt.js";
 import { readDeskReply } from "./read-desk-reply.js";
 
 type Screenshot = string | BasePrompt | null | undefined;
@@ -31,6 +31,11 @@ export interface DeskLLMOptions {
   readonly currentDeskScreenshot?: ApplicationPrompt;
   /** The last instruction before the output. */
   readonly prefix?: ApplicationPrompt;
+  /**
+   * Keeps all that comes before the live view as it was sent, for the prompt cache: what changes
+   * there during a run is added after the latest action. Default `false`: it is replaced in place.
+   */
+  readonly appendChanges?: boolean;
 }
 
 const FORMAT = sdkFormat();
@@ -49,7 +54,8 @@ export class DeskLLM {
   beginTurn(turn: Turn): CallModel {
     let original: Promise<Block[]> | undefined;
     const capture = (ctx: PromptContext): Promise<Block[]> => (original ??= this.#capture(ctx));
-    return (step) => this.#call(turn, step, capture);
+    const writer = new DeskPrompt(turn, this.#options.appendChanges);
+    return (step) => this.#call(turn, step, capture, writer);
   }
 
   async #capture(ctx: PromptContext): Promise<Block[]> {
@@ -62,6 +68,7 @@ export class DeskLLM {
     turn: Turn,
     { step, intermediate, activeTools, definitions }: Step,
     capture: (ctx: PromptContext) => Promise<Block[]>,
+    writer: DeskPrompt,
   ): AsyncGenerator<TextEvent, Reply> {
     const { session, input, additionalInfo, locale, signal } = turn;
     const history = { conversation: () => turn.conversation, intermediate: () => intermediate };
@@ -86,10 +93,10 @@ export class DeskLLM {
       prefix_prompt: options.prefix,
     };
     const blocks = [...original, ...assemble("desk", prompts, segments, ctx)];
-    const prompt = deskPrompt({ blocks, definitions, input: ctx.input, intermediate });
+    const prompt = writer.write({ blocks, definitions, input: ctx.input, intermediate });
     session.report(ctx, receipt, () => ({
       placement: null,
-      delivery: "ephemeral",
+      delivery: options.appendChanges ? "append" : "ephemeral",
       recovery: null,
       request: [
         {
