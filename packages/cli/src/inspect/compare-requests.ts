@@ -1,5 +1,6 @@
 import type { RequestBlock, RequestMessage } from "../../../core/src/index.js";
-import { groupBy } from "./summarize.js";
+import { isInjected } from "../../../core/src/internal.js";
+import { groupBy } from "./collections.js";
 
 /** What one author took out of the request and put into it. */
 export interface Change {
@@ -10,19 +11,6 @@ export interface Change {
   readonly added: readonly RequestBlock[];
 }
 
-export interface Difference<T> {
-  readonly removed: T[];
-  readonly added: T[];
-}
-
-const FENCED = /^(<(context-[\da-f]+)[^\n]*>\n)([^]*)(\n<\/\2>)$/;
-
-/** A block's text as its fence's opening, its content and its fence's closing. */
-export function splitFence(text: string): [open: string, content: string, close: string] {
-  const [, open = "", , content = text, close = ""] = FENCED.exec(text) ?? [];
-  return [open, content, close];
-}
-
 export const blocksOf = (request: readonly RequestMessage[]): RequestBlock[] =>
   request.flatMap(({ blocks }) => blocks);
 
@@ -31,34 +19,25 @@ export function compareRequests(
   before: readonly RequestMessage[],
   after: readonly RequestMessage[],
 ): Change[] {
-  const { removed, added } = unmatched(blocksOf(before), blocksOf(after), ({ text }) => text);
+  const [was, is] = [blocksOf(before), blocksOf(after)];
+  const [removed, added] = [without(was, is), without(is, was)];
   const isRemoved = new Set(removed);
-  const byAuthor = groupBy([...removed, ...added], (block) => JSON.stringify(authorOf(block)));
-  return [...byAuthor.values()].map((blocks) => ({
-    ...authorOf(blocks[0] as RequestBlock),
+  const byOwner = groupBy([...removed, ...added], (block) => JSON.stringify(ownerOf(block)));
+  return [...byOwner.values()].map((blocks) => ({
+    ...ownerOf(blocks[0] as RequestBlock),
     removed: blocks.filter((block) => isRemoved.has(block)),
     added: blocks.filter((block) => !isRemoved.has(block)),
   }));
 }
 
-function authorOf({ source, tool, position }: RequestBlock): Pick<Change, "source" | "name"> {
-  if (source === "tool") return { source, name: tool ?? "" };
-  return source === "application"
-    ? { source, name: position ?? "" }
-    : { source: "conversation", name: "" };
+function ownerOf(block: RequestBlock): Pick<Change, "source" | "name"> {
+  if (!isInjected(block)) return { source: "conversation", name: "" };
+  return block.tool === undefined
+    ? { source: "application", name: block.position ?? "" }
+    : { source: "tool", name: block.tool };
 }
 
-/** The lines that only one side has. Fences are left out, since any edit changes their tag. */
-export function changedLines({ removed, added }: Change): Difference<string> {
-  const linesOf = (blocks: readonly RequestBlock[]): string[] =>
-    blocks.flatMap(({ text }) => splitFence(text)[1].split("\n"));
-  return unmatched(linesOf(removed), linesOf(added), (line) => line);
-}
-
-function unmatched<T>(before: T[], after: T[], keyOf: (value: T) => string): Difference<T> {
-  const without = (values: T[], others: T[]): T[] => {
-    const unused = groupBy(others, keyOf);
-    return values.filter((value) => unused.get(keyOf(value))?.pop() === undefined);
-  };
-  return { removed: without(before, after), added: without(after, before) };
+function without(blocks: readonly RequestBlock[], others: readonly RequestBlock[]): RequestBlock[] {
+  const unused = groupBy(others, ({ text }) => text);
+  return blocks.filter(({ text }) => unused.get(text)?.pop() === undefined);
 }

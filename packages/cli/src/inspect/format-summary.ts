@@ -1,30 +1,33 @@
 import type { Paint } from "../terminal/paint.js";
 import { safeLine } from "../terminal/safe-text.js";
-import { table } from "../terminal/table.js";
-import { tokensSent } from "./outcomes.js";
-import { type Finding, findingsOf, groupBy, totalsByTool } from "./summarize.js";
-import type { Call, Trace } from "./trace.js";
+import { type Column, table } from "../terminal/table.js";
+import { explainCost, USAGE_HEADINGS } from "./cache/usage-totals.js";
+import type { Finding, Summary } from "./summary.js";
+import type { About } from "./trace.js";
 import { amount, callNumber, clip, formatMs, formatNumber, formatTime } from "./wording.js";
 
 const MAX_SESSIONS = 10;
 const MAX_REASON_CHARS = 200;
 
+const numbers = (...headings: string[]): Column[] =>
+  headings.map((heading) => ({ heading, isNumber: true }));
+
 /** What each tool cost and what went wrong. It quotes error messages, but no prompt text. */
-export function formatSummary({ name, calls }: Trace, paint: Paint): string {
-  const sessions = groupBy(calls, ({ sessionId }) => sessionId);
-  const tokens = calls.reduce((sum, call) => sum + tokensSent(call), 0);
-  const { problems, differences, recoveries, warnings } = findingsOf(calls);
+export function formatSummary(about: About, summary: Summary, paint: Paint): string {
+  const { calls, sessions, tools, unrecorded } = summary;
+  const tokens = [...tools.values()].reduce((sum, tool) => sum + tool.tokens, 0);
   const title =
-    `${safeLine(name)}: ${amount(calls.length, "call")} in ${amount(sessions.size, "session")}, ` +
+    `${safeLine(about.name)}: ${amount(calls, "call")} in ${amount(sessions.size, "session")}, ` +
     `${amount(tokens, "token")} from tools`;
   const sections = [
-    [title],
-    toolTable(calls),
-    findingList("Left out or cut", problems),
-    findingList("First to change the request, so that a prompt cache misses", differences),
-    findingList("Recoveries", recoveries),
-    findingList("Warnings", warnings),
-    sessions.size > 1 ? sessionTable(sessions) : [],
+    [title, ...(unrecorded ? [`Requests are not recorded in ${amount(unrecorded, "call")}.`] : [])],
+    toolTable(summary),
+    usageTable(summary, about),
+    findingList("Left out or cut", summary.problems),
+    findingList("First to change the request, so that a prompt cache misses", summary.misses),
+    findingList("Recoveries", summary.recoveries),
+    findingList("Warnings", summary.warnings),
+    sessions.size > 1 ? sessionTable(summary) : [],
   ];
   return sections
     .flatMap(([heading, ...lines]) =>
@@ -33,51 +36,56 @@ export function formatSummary({ name, calls }: Trace, paint: Paint): string {
     .join("\n");
 }
 
-function toolTable(calls: readonly Call[]): string[] {
-  const rows = totalsByTool(calls)
-    .sort((a, b) => b.tokens - a.tokens)
-    .map(({ tool, positions, tokens, maxTokens, maxMs, maxPrepareMs, outcomes }) => [
+function toolTable({ tools, usage }: Summary): string[] {
+  const rows = [...tools]
+    .sort(([, a], [, b]) => b.tokens - a.tokens)
+    .map(([tool, { positions, tokens, maxTokens, cost, maxMs, maxPrepareMs, outcomes }]) => [
       tool,
-      positions.join(", ") || "-",
+      [...positions].join(", ") || "-",
       formatNumber(tokens),
       formatNumber(maxTokens),
+      usage.estimated.calls > 0 ? formatNumber(cost) : "-",
       formatMs(maxMs),
       maxPrepareMs === null ? "-" : formatMs(maxPrepareMs),
       [...outcomes].map(([outcome, times]) => `${formatNumber(times)} ${outcome}`).join(", "),
     ]);
   if (rows.length === 0) return ["No tool in these calls has a declaration."];
-  const numbers = ["Tokens", "Max", "Max hook", "Max prepare"];
   return table(
     [
       { heading: "Tool" },
       { heading: "Position" },
-      ...numbers.map((heading) => ({ heading, isNumber: true })),
+      ...numbers("Tokens", "Max", "Cost", "Max hook", "Max prepare"),
       { heading: "Outcomes" },
     ],
     rows,
   );
 }
 
-function sessionTable(sessions: ReadonlyMap<string, readonly Call[]>): string[] {
-  const rows = [...sessions]
-    .slice(-MAX_SESSIONS)
-    .map(([id, calls]) => [id, formatNumber(calls.length), formatTime((calls[0] as Call).time)]);
-  const columns = [
-    { heading: "Session" },
-    { heading: "Calls", isNumber: true },
-    { heading: "Began" },
-  ];
+function usageTable({ usage }: Summary, { prices }: About): string[] {
+  const rows = usage.rows();
+  if (rows.length === 0) return [];
+  const columns = [{ heading: "Counted by" }, ...numbers("Calls", ...USAGE_HEADINGS)];
+  return [...table(columns, rows), explainCost(prices)];
+}
+
+function sessionTable({ sessions }: Summary): string[] {
+  const rows = [...sessions.keys()].slice(-MAX_SESSIONS).flatMap((id) => {
+    const session = sessions.get(id);
+    return session ? [[id, formatNumber(session.calls), formatTime(session.began)]] : [];
+  });
   const earlier = sessions.size - rows.length;
   return [
-    ...table(columns, rows),
+    ...table([{ heading: "Session" }, ...numbers("Calls"), { heading: "Began" }], rows),
     ...(earlier ? [`and ${amount(earlier, "earlier session")}`] : []),
   ];
 }
 
-function findingList(heading: string, findings: readonly Finding[]): string[] {
-  const lines = findings.map(({ subject, calls, first, reason }) => {
-    const when = `${amount(calls, "call")}, ${calls === 1 ? "" : "first "}${callNumber(first)}`;
-    return safeLine(`  ${subject} (${when})${reason && `: ${clip(reason, MAX_REASON_CHARS)}`}`);
-  });
+function findingList(heading: string, findings: ReadonlyMap<string, Finding>): string[] {
+  const lines = [...findings]
+    .sort(([, a], [, b]) => b.calls - a.calls)
+    .map(([subject, { calls, first, reason }]) => {
+      const when = `${amount(calls, "call")}, ${calls === 1 ? "" : "first "}${callNumber(first)}`;
+      return safeLine(`  ${subject} (${when})${reason && `: ${clip(reason, MAX_REASON_CHARS)}`}`);
+    });
   return lines.length > 0 ? [heading, ...lines] : [];
 }

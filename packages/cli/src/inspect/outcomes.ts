@@ -1,5 +1,5 @@
 import type { Outcome, ReceiptRow } from "../../../core/src/index.js";
-import type { Call } from "./trace.js";
+import type { StoredCall } from "./trace.js";
 
 export const OUTCOMES: Readonly<Record<Outcome, { isSent: boolean; isProblem: boolean }>> = {
   injected: { isSent: true, isProblem: false },
@@ -18,5 +18,5 @@ export const wasSent = ({ outcome }: ReceiptRow): boolean => OUTCOMES[outcome].i
 /** Whether the model got less than the tool meant to give. */
 export const isProblem = ({ outcome }: ReceiptRow): boolean => OUTCOMES[outcome].isProblem;
 
-export const tokensSent = ({ tools }: Call): number =>
+export const tokensSent = ({ tools }: StoredCall): number =>
   tools.reduce((sum, row) => (wasSent(row) ? sum + row.tokens : sum), 0);

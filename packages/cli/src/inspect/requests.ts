@@ -1,6 +1,6 @@
 import type { RequestBlock, RequestMessage } from "../../../core/src/index.js";
 import type { Copy, Item } from "../../../core/src/internal.js";
-import type { Call } from "./trace.js";
+import type { StoredCall } from "./trace.js";
 
 /** Stands for whatever was copied from a line that the trace has lost. */
 export const GAP: RequestBlock = { source: "application", text: "" };
@@ -10,38 +10,47 @@ const CALLS_PER_CHECKPOINT = 32;
 
 type Role = RequestMessage["role"];
 
-const isCopy = (piece: Item | Copy): piece is Copy => Array.isArray(piece);
+export const isCopy = (piece: Item | Copy): piece is Copy => Array.isArray(piece);
 
 /** Puts requests together again from the pieces that they share, when they are asked for. */
 export class Requests {
-  readonly #calls: readonly Call[];
-  readonly #checkpoints = new Map<Call, readonly Item[]>();
+  readonly #calls: readonly StoredCall[];
+  readonly #checkpoints = new Map<StoredCall, readonly (Item | undefined)[]>();
 
-  constructor(calls: readonly Call[]) {
+  constructor(calls: readonly StoredCall[]) {
     this.#calls = calls;
   }
 
-  of(call: Call): RequestMessage[] {
-    const chain: Call[] = [];
-    let link: Call | undefined = call;
+  of(call: StoredCall): RequestMessage[] {
+    const chain: StoredCall[] = [];
+    let link: StoredCall | undefined = call;
     while (link && !this.#checkpoints.has(link)) {
       chain.push(link);
       link = link.base === null ? undefined : this.#calls[link.base];
     }
     let items = (link && this.#checkpoints.get(link)) ?? [];
     for (const [depth, next] of chain.reverse().entries()) {
-      items = expand(next.request, items);
+      items = expand(next.request, items, (item) => item);
       if ((depth + 1) % CALLS_PER_CHECKPOINT === 0) this.#checkpoints.set(next, items);
     }
     return toMessages(items);
   }
 }
 
-function expand(pieces: Call["request"], base: readonly Item[]): Item[] {
-  const items: Item[] = [];
+/**
+ * A request's items, with its copies filled in. What the base lacks is `undefined`.
+ *
+ * @param convert makes what is kept of an item that the line itself holds
+ */
+export function expand<T>(
+  pieces: StoredCall["request"],
+  base: readonly (T | undefined)[],
+  convert: (item: Item) => T,
+): (T | undefined)[] {
+  const items: (T | undefined)[] = [];
   for (const piece of pieces) {
-    if (!isCopy(piece)) items.push(piece);
-    else for (let step = 0; step < piece[1]; step++) items.push(base[piece[0] + step] ?? GAP);
+    if (!isCopy(piece)) items.push(convert(piece));
+    else for (let step = 0; step < piece[1]; step++) items.push(base[piece[0] + step]);
   }
   return items;
 }
@@ -50,9 +59,10 @@ function expand(pieces: Call["request"], base: readonly Item[]): Item[] {
  * Each block becomes an object of its own, even if it was copied twice. A gap may hide the start of
  * a message, so what follows one has no known role.
  */
-function toMessages(items: readonly Item[]): RequestMessage[] {
+function toMessages(items: readonly (Item | undefined)[]): RequestMessage[] {
   const messages: { role: Role; blocks: RequestBlock[] }[] = [];
-  for (const item of items) {
+  for (const known of items) {
+    const item = known ?? GAP;
     const blocks = messages.at(-1)?.blocks;
     if (typeof item === "string") messages.push({ role: item, blocks: [] });
     else if (blocks && item !== GAP) blocks.push({ ...item });

@@ -1,8 +1,6 @@
 import type { CallReceipt, Outcome, ReceiptRow } from "../../../core/src/index.js";
 
-import type { Call } from "./trace.js";
-
-type Recovery = NonNullable<CallReceipt["recovery"]>;
+export type Recovery = NonNullable<CallReceipt["recovery"]>;
 
 const ABSENCES: Readonly<Partial<Record<Outcome, string>>> = {
   empty: "Its formatPrompt returned nothing.",
@@ -31,17 +29,19 @@ export const whyLeftOut = ({ outcome, error }: ReceiptRow): string =>
 
 export const whyRecovered = (recovery: Recovery): string => lookUp(RECOVERIES, recovery);
 
-/** Who made a request stop repeating the one before it. */
-export const causeOfDifference = (tool: string | null): string =>
-  tool ?? "the application or the history";
-
-export const callNumber = ({ index }: Pick<Call, "index">): string => `#${index + 1}`;
+export const callNumber = (index: number): string => `#${index + 1}`;
 
 export const shortId = (sessionId: string): string => sessionId.slice(0, 8);
 
 /** The start of a long text, with an ellipsis. It never ends in half a character. */
 export const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length).replace(/\p{Cs}$/u, "")}…` : text;
+
+/** The end of a long text, after an ellipsis. */
+export const clipStart = (text: string, length: number): string =>
+  text.length > length ? `…${text.slice(-length).replace(/^\p{Cs}/u, "")}` : text;
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, " ");
 
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
@@ -55,3 +55,6 @@ export const formatMs = (ms: number): string => `${ms < 10 ? ms.toFixed(1) : for
 
 export const formatTime = (time: number): string =>
   new Date(time).toISOString().replace(/T(.+)\.\d+Z/, " $1 UTC");
+
+export const formatShare = (part: number, whole: number): string =>
+  `${formatNumber((100 * part) / (whole || 1))}%`;

@@ -5,6 +5,7 @@ import { type CallReceipt, recordTrace } from "inject-prompt";
 import { scratchFolder } from "../../../../test/support/scratch.js";
 import { readTrace } from "../../src/inspect/read/read-trace.js";
 import { Requests } from "../../src/inspect/requests.js";
+import type { StoredCall } from "../../src/inspect/trace.js";
 
 const fixture = (name: string) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 
@@ -42,7 +43,9 @@ export function traceOf(receipts: Iterable<CallReceipt>, path = newPath()): stri
 
 /** A trace as the receipts that it was made from. */
 export async function readBack(path: string, session?: string) {
-  const { calls, warnings } = await readTrace(path, folder, session);
+  const calls: StoredCall[] = [];
+  const sink = { addCall: (call: StoredCall) => calls.push(call) };
+  const warnings = await readTrace({ file: path, cwd: folder, session }, sink);
   const requests = new Requests(calls);
   const added = ["format", "version", "id", "base", "index", "previous"];
   const receipts = calls.map((call) => ({

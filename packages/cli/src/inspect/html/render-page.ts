@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Trace } from "../trace.js";
+import type { About } from "../trace.js";
+import { dataElement } from "./page-data.js";
 import { PAGE_SCRIPT } from "./page-script.js";
 import { STYLE } from "./style.js";
 
@@ -9,7 +10,7 @@ export const PAGE_START = `<!doctype html>
 <meta name="generator" content="inject-prompt">`;
 
 /** The page in pieces, since a large trace's would not fit in one string. */
-export function renderPage({ calls, ...about }: Trace): string[] {
+export function renderPage(about: About, data: readonly Buffer[]): (string | Buffer)[] {
   const policy = `default-src 'none'; script-src ${hashOf(PAGE_SCRIPT)}; style-src ${hashOf(STYLE)}`;
   return [
     `${PAGE_START}
@@ -20,15 +21,10 @@ export function renderPage({ calls, ...about }: Trace): string[] {
 <body>
 <noscript>This page needs JavaScript.</noscript>
 `,
-    ...[about, ...calls].map(dataElement),
+    dataElement("about", about),
+    ...data,
     `<script>${PAGE_SCRIPT}</script>\n</html>\n`,
   ];
-}
-
-/** With no `<` in it, no text can end the element. */
-function dataElement(value: unknown): string {
-  const json = JSON.stringify(value).replaceAll("<", "\\u003c");
-  return `<script type="application/json">${json}</script>\n`;
 }
 
 function hashOf(source: string): string {

@@ -40,6 +40,8 @@ button:disabled { opacity: .5; cursor: default; }
 .link { padding: 0; border: 0; color: var(--accent); font-size: inherit; text-decoration: underline; }
 .stepper { display: flex; gap: 4px; }
 input { width: 6em; }
+input[type="search"] { width: 15em; }
+select { max-width: 17em; text-overflow: ellipsis; }
 kbd { padding: 0 5px; font-size: 11px; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
 
@@ -71,12 +73,13 @@ kbd { padding: 0 5px; font-size: 11px; }
 .bars { display: flex; flex: 1; min-width: 0; padding: 2px 14px; overflow-x: auto; outline: none; }
 .bar {
   position: relative; flex: 1 0 var(--bar); max-width: 84px; height: 128px; padding-top: 4px;
-  border-radius: 5px; cursor: pointer; scroll-margin-inline: 80px;
+  border-radius: 5px; cursor: pointer;
 }
 .bar:hover { background: var(--page); }
 .bar[aria-selected="true"] { background: color-mix(in srgb, var(--accent) 18%, transparent); }
 .bars:focus-visible > [aria-selected="true"] { z-index: 1; outline: 2px solid var(--accent); }
 .dense > [aria-selected="true"] { z-index: 1; outline: 2px solid var(--muted); outline-offset: 1px; }
+.faded .stack { opacity: .2; }
 .stack { height: 84px; margin: 0 12%; border-bottom: 1px solid var(--muted); }
 .dense .stack { margin: 0; }
 .bar > .mark, .tick { position: absolute; left: 50%; translate: -50%; }
@@ -89,20 +92,33 @@ kbd { padding: 0 5px; font-size: 11px; }
 .mark.recovery { background: var(--warn); clip-path: polygon(50% 0, 100% 100%, 0 100%); }
 .mark.difference { border: 1.5px solid var(--muted); }
 
+.overview { display: flex; gap: 12px; }
+.overview > :first-child { flex: 3 1 0; min-width: 0; }
+.results { flex: 2 1 0; min-width: 0; max-height: 186px; overflow: auto; }
+.results button { display: block; width: 100%; margin-top: 4px; text-align: left; }
+.results [aria-current="true"] { border-color: var(--accent); }
+.results button > * + * { margin-left: 8px; }
+.status {
+  position: sticky; top: 0; z-index: 2; flex: none; margin: -6px 0; padding: 3px 4px;
+  overflow: hidden; background: var(--page); text-overflow: ellipsis; white-space: nowrap;
+}
+
 main { display: grid; flex: 1; grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); gap: 12px; min-height: 280px; }
 main > * { overflow: auto; }
+html, main > * { overflow-anchor: none; }
 aside section + section { margin-top: 14px; padding-top: 12px; border-top: 1px solid var(--line); }
 aside section > * + *, aside li + li { margin-top: 6px; }
 table { width: 100%; border-collapse: collapse; font-size: 12.5px; font-variant-numeric: tabular-nums; }
 th, td { padding: 2px 0 2px 10px; font-weight: normal; text-align: right; vertical-align: top; }
 td, thead th { white-space: nowrap; }
 thead { color: var(--muted); }
-tr > :nth-child(-n + 2) { text-align: left; }
+tr > :first-child, [aria-label="Receipt"] tr > :nth-child(2) { text-align: left; }
 tr > :first-child { padding-left: 0; }
 .diff { margin-top: 3px; }
 .diff > * { display: block; padding: 0 6px 0 calc(6px + 2ch); text-decoration: none; text-indent: -2ch; }
 del { color: var(--bad); background: color-mix(in srgb, var(--bad) 9%, transparent); }
 mark { border-radius: 2px; background: color-mix(in srgb, currentColor 16%, transparent); color: inherit; font-weight: 700; }
+mark.found { background: #ffd84d; color: #1a1e26; }
 ins { color: var(--good); background: color-mix(in srgb, var(--good) 10%, transparent); }
 
 .piece { display: grid; grid-template-columns: 104px minmax(0, 1fr); margin-top: 4px; }
@@ -116,11 +132,18 @@ ins { color: var(--good); background: color-mix(in srgb, var(--good) 10%, transp
 .divider { display: flex; align-items: center; gap: 10px; margin-top: 8px; color: var(--accent); font-size: 12px; }
 .divider::before, .divider::after { content: ""; flex: 1; border-top: 1px dashed; }
 .more { display: block; width: 100%; margin: 8px 0 4px; border-style: dashed; color: var(--muted); }
+.more[aria-expanded="true"] { position: sticky; bottom: 0; }
 
 @media (max-width: 860px), (max-height: 560px) {
   body { height: auto; padding: 10px; }
   main, .piece { grid-template-columns: minmax(0, 1fr); }
+  main > * { overflow: visible; }
   aside { order: -1; }
+  .overview { flex-direction: column; }
+  .overview > .card { flex: none; }
+  .status { height: 3.3em; white-space: normal; }
+  thead th { white-space: normal; }
+  th, td { padding-left: 6px; }
   .card { padding: 10px; }
   nav.push { margin-left: 0; }
 }

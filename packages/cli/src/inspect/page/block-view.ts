@@ -1,35 +1,32 @@
 import type { Family, RequestBlock } from "../../../../core/src/index.js";
-import { openPositions } from "../../../../core/src/internal.js";
-import { splitFence } from "../compare-requests.js";
+import { isInjected, openPositions } from "../../../../core/src/internal.js";
+import { authorOf } from "../authors.js";
 import { GAP } from "../requests.js";
-import { amount, clip } from "../wording.js";
-import { element, revealer } from "./dom.js";
-import type { Palette } from "./palette.js";
+import { element } from "./dom.js";
+import type { Drawing } from "./drawing.js";
+import { longText } from "./long-text.js";
 
 const PREVIEW_CHARS = 2_000;
 
-const AUTHORS = new Map([
-  ["history", "history"],
-  ["input", "the user's input"],
-  ["intermediate", "this turn"],
-]);
-
 export interface BlockState {
+  readonly key: string;
   readonly family: Family;
   readonly isNew: boolean;
   /** Sent again by append delivery, though a later block replaces it. */
   readonly isSuperseded: boolean;
 }
 
-export function blockView(block: RequestBlock, state: BlockState, palette: Palette): HTMLElement {
+export function blockView(block: RequestBlock, state: BlockState, drawing: Drawing): HTMLElement {
   if (block === GAP) return element("p", "notice", "The trace has lost this part of the request.");
-  const { source, tool, position, text } = block;
+  const { palette } = drawing;
+  const { tool, label } = authorOf(block);
   const isLocked = isProtected(block, state.family);
   const classes = ["block", isLocked && "protected", state.isSuperseded && "superseded"];
   const node = element("div", classes.filter(Boolean).join(" "), [
     element("div", "row small muted", [
-      tool ? palette.label(tool) : element("span", "", AUTHORS.get(source) ?? source),
-      position && element("span", "", position),
+      tool && palette.label(tool),
+      label && element("span", "", label),
+      block.position && element("span", "", block.position),
       element("span", "row push", [
         state.isNew && element("span", "badge good", "new"),
         state.isSuperseded && element("span", "badge", "superseded"),
@@ -37,25 +34,16 @@ export function blockView(block: RequestBlock, state: BlockState, palette: Palet
           element("span", { class: "badge", title: "No tool can change it" }, "protected"),
       ]),
     ]),
-    ...longText(text),
+    longText(
+      { key: state.key, text: block.text, tag: "pre", previewChars: PREVIEW_CHARS },
+      drawing,
+    ),
   ]);
   return tool ? palette.tint(node, tool) : node;
 }
 
-function isProtected({ source, position }: RequestBlock, family: Family): boolean {
-  if (AUTHORS.has(source)) return true;
+function isProtected(block: RequestBlock, family: Family): boolean {
+  const { position } = block;
+  if (!isInjected(block)) return true;
   return position !== undefined && !openPositions(family).some((open) => open === position);
-}
-
-function longText(text: string): HTMLElement[] {
-  if (text.length <= PREVIEW_CHARS) return [wholeText(text)];
-  const preview = element("pre", "", clip(text, PREVIEW_CHARS));
-  const label = `Show all ${amount(text.length, "character")}`;
-  return [preview, revealer(label, () => wholeText(text), preview)];
-}
-
-function wholeText(text: string): HTMLElement {
-  const [open, content, close] = splitFence(text);
-  const fence = (tag: string): HTMLElement | false => tag !== "" && element("span", "fence", tag);
-  return element("pre", "", [fence(open), content, fence(close)]);
 }

@@ -1,48 +1,71 @@
-import { type Change, changedLines } from "../compare-requests.js";
-import { amount, callNumber, causeOfDifference, whyRecovered } from "../wording.js";
+import { isInjected } from "../../../../core/src/internal.js";
+import { describeMiss } from "../cache/describe-miss.js";
+import type { Miss } from "../cache/miss.js";
+import type { Change } from "../compare-requests.js";
+import { amount, callNumber, whyRecovered } from "../wording.js";
 import { diffView } from "./diff-view.js";
-import { button, type Child, element } from "./dom.js";
+import { button, type Child, element, section } from "./dom.js";
+import type { Drawing } from "./drawing.js";
 import type { Moment } from "./moment.js";
-import type { Palette } from "./palette.js";
+import { piecesOf } from "./pieces.js";
 
-/** What changed since the call before. */
+/** What changed since the call before: first what made a cache miss, then the rest. */
 export function changesView(
   moment: Moment,
-  palette: Palette,
+  drawing: Drawing,
   showDifference: () => void,
 ): HTMLElement {
-  const { call, previous, changes, difference } = moment;
-  const { recovery } = call;
-  return element("section", { "aria-label": "Changes" }, [
-    element("h2", "", previous ? `Changed since ${callNumber(previous)}` : "Changes"),
+  const { call, previous, changes } = moment;
+  const { recovery, miss } = call;
+  const list = (some: readonly Change[]): HTMLElement => {
+    const items = some.map((change) => element("li", "", changeView(change, moment, drawing)));
+    return element("ul", "", items);
+  };
+  const where = button("Show where", showDifference, "link");
+  where.dataset.control = "where";
+  const causes = (changes ?? []).filter((change) => !miss || isCause(change, miss));
+  const others = (changes ?? []).filter((change) => !causes.includes(change));
+  const title = previous ? `Changed since ${callNumber(previous.index)}` : "Changes";
+  return section("Changes", title, [
     recovery && element("p", "notice", `Recovery, ${recovery}: ${whyRecovered(recovery)}`),
-    element("p", "muted", [
-      `${verdict(moment)} `,
-      difference && button("Show where", showDifference, "link"),
-    ]),
-    element(
-      "ul",
-      "",
-      changes?.map((change) => element("li", "", changeView(change, palette))),
-    ),
+    miss
+      ? element("p", "", [...verdict(miss), changes && miss.kind !== "unknown" && where])
+      : element("p", "muted", whyNoMiss(moment)),
+    list(causes),
+    others.length > 0 &&
+      drawing.folds.view({
+        key: "other changes",
+        label: `${amount(others.length, "later change")}, not the cause`,
+        whole: () => list(others),
+      }),
   ]);
 }
 
-function verdict({ previous, changes, difference }: Moment): string {
-  if (!previous) return "This is its session's first call in the trace.";
-  if (!changes) return "The trace has lost part of this request or the last, so it cannot tell.";
-  if (!difference) {
-    return changes.length > 0
-      ? "It only adds to the last request."
-      : "It repeats the last request.";
-  }
-  return (
-    `It first differs at message ${difference.message + 1}, because of ` +
-    `${causeOfDifference(difference.tool)}. A prompt cache misses from there on.`
-  );
+function verdict(miss: Miss): Child[] {
+  const isAtStart = miss.kind === "definitions" && miss.at === 0;
+  return [
+    `A prompt cache misses from ${isAtStart ? "the start" : `message ${miss.message + 1}`}: `,
+    element("strong", "", describeMiss(miss)),
+    ". ",
+  ];
 }
 
-function changeView(change: Change, palette: Palette): Child[] {
+function whyNoMiss({ call, previous, changes }: Moment): string {
+  if (!previous) return "This is its session's first call in the trace.";
+  if (call.request.length === 0) return "The request is not recorded, so it cannot be compared.";
+  if (previous.request.length === 0) return "The request before this one is not recorded.";
+  if (!changes) return "The trace has lost part of this request or the last, so it cannot tell.";
+  return changes.length > 0 ? "It only adds to the last request." : "It repeats the last request.";
+}
+
+function isCause({ source, name }: Change, { kind, tool, position = "" }: Miss): boolean {
+  if (kind === "restart" || kind === "unknown") return true;
+  if (kind === "history" || kind === "input") return source === "conversation";
+  if (kind === "definitions" && position === "") return false;
+  return source === (tool === null ? "application" : "tool") && name === (tool ?? position);
+}
+
+function changeView(change: Change, moment: Moment, { palette, folds }: Drawing): Child[] {
   const { source, name, removed, added } = change;
   const author =
     source === "tool" ? palette.label(name) : element("span", "name", `${source} ${name}`.trim());
@@ -51,10 +74,17 @@ function changeView(change: Change, palette: Palette): Child[] {
     const counts = Object.entries({ added, removed }).flatMap(([verb, { length }]) =>
       length > 0 ? `${amount(length, "block")} ${verb}` : [],
     );
-    // What was added is marked in the request. What was removed can be seen only here.
-    return [author, note(counts.join(", ")), ...diffView(changedLines({ ...change, added: [] }))];
+    return [author, note(counts.join(", ")), diffView(editIn(change, moment), folds)];
   }
-  const lines = diffView(changedLines(change));
+  const diff = diffView(change, folds);
   const verb = removed.length === 0 ? "added" : added.length === 0 ? "removed" : "changed";
-  return [author, note(lines.length > 0 ? verb : "changed only in order or fence"), ...lines];
+  return [author, note(diff ? verb : "changed only its fence"), diff];
+}
+
+/** What was removed from the conversation, and what took its place. New messages are left out. */
+function editIn(change: Change, moment: Moment): Change {
+  const at = moment.call.miss?.at ?? Infinity;
+  const inPlace = piecesOf(moment).find(({ item, block }) => item >= at && !isInjected(block));
+  const isReplaced = change.removed.length > 0 && change.added[0] === inPlace?.block;
+  return { ...change, added: isReplaced ? change.added.slice(0, change.removed.length) : [] };
 }

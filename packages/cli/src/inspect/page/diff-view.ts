@@ -1,63 +1,65 @@
-import type { Difference } from "../compare-requests.js";
-import { clip } from "../wording.js";
-import { element, revealer } from "./dom.js";
+import type { RequestBlock } from "../../../../core/src/index.js";
+import { splitFence } from "../../../../core/src/internal.js";
+import type { Change } from "../compare-requests.js";
+import { type ChangedLine, compareText, type Run } from "../compare-text.js";
+import { clip, clipStart } from "../wording.js";
+import { element } from "./dom.js";
+import type { Folds } from "./folds.js";
 
 const PREVIEW_LINES = 4;
+const PREVIEW_RUNS = 21;
 const PREVIEW_CHARS = 300;
 const CONTEXT_CHARS = 40;
 
-/** A line, as what it shares with its counterpart at either end and what lies between. */
-type Edit = readonly [start: string, changed: string, end: string];
+/** Fences are left out, since any edit changes their tag. */
+const linesOf = (blocks: readonly RequestBlock[]): string[] =>
+  blocks.flatMap(({ text }) => splitFence(text)[1].split("\n"));
 
-/** Removed lines, then added ones. A long change starts as a preview. */
-export function diffView({ removed, added }: Difference<string>): HTMLElement[] {
-  if (removed.length + added.length === 0) return [];
-  const isPaired = removed.length === added.length;
-  const editsOf = (lines: string[], others: string[]): Edit[] =>
-    lines.map((line, index) => editOf(line, (isPaired && others[index]) || ""));
-  const whole = { removed: editsOf(removed, added), added: editsOf(added, removed) };
-  const short = { removed: shorten(whole.removed), added: shorten(whole.added) };
-  const preview = linesView(short);
-  if (JSON.stringify(short) === JSON.stringify(whole)) return [preview];
-  return [preview, revealer("Show the whole change", () => linesView(whole), preview)];
-}
-
-/** Lines are compared by word, and those with less than half in common are not edits at all. */
-function editOf(line: string, other: string): Edit {
-  const [words, others] = [wordsOf(line), wordsOf(other)];
-  const most = Math.min(words.length, others.length);
-  let start = 0;
-  while (start < most && words[start] === others[start]) start++;
-  let end = 0;
-  while (start + end < most && words.at(-1 - end) === others.at(-1 - end)) end++;
-  if (2 * (start + end) < Math.max(words.length, others.length)) return ["", line, ""];
-  const stretch = (from: number, to?: number): string => words.slice(from, to).join("");
-  return [stretch(0, start), stretch(start, words.length - end), stretch(words.length - end)];
-}
-
-const wordsOf = (line: string): string[] => line.match(/\w+|[^]\p{M}*/gu) ?? [];
-
-function shorten(edits: readonly Edit[]): Edit[] {
-  return edits.slice(0, PREVIEW_LINES).map((edit) => {
-    if (edit.join("").length <= PREVIEW_CHARS) return edit;
-    const [start, changed, end] = edit;
-    const lead = start.slice(-CONTEXT_CHARS).replace(/^\p{Cs}/u, "");
-    return [
-      lead === start ? lead : `…${lead}`,
-      clip(changed, PREVIEW_CHARS),
-      clip(end, CONTEXT_CHARS),
-    ];
+/** The lines that were removed and added, if any. A long change starts as a preview. */
+export function diffView(change: Change, folds: Folds): HTMLElement | null {
+  const lines = compareText(linesOf(change.removed), linesOf(change.added));
+  if (lines.length === 0) return null;
+  const short = firstOfEachSide(lines).map(shorten);
+  if (short.length === lines.length && short.every((line, index) => line === lines[index])) {
+    return linesView(lines);
+  }
+  return folds.view({
+    key: `change ${change.source} ${change.name}`,
+    label: "the whole change",
+    whole: () => linesView(lines),
+    preview: () => linesView(short),
   });
 }
 
-function linesView({ removed, added }: Difference<Edit>): HTMLElement {
-  const side = (tag: "del" | "ins", sign: string, edits: readonly Edit[]): HTMLElement[] =>
-    edits.map(([start, changed, end]) =>
-      element(tag, "", [
-        `${sign} ${start}`,
-        start || end ? element("mark", "", changed) : changed,
-        end,
-      ]),
-    );
-  return element("pre", "diff", [...side("del", "−", removed), ...side("ins", "+", added)]);
+function firstOfEachSide(lines: readonly ChangedLine[]): ChangedLine[] {
+  let [added, removed] = [0, 0];
+  return lines.filter(({ isAdded }) => (isAdded ? added++ : removed++) < PREVIEW_LINES);
+}
+
+/** Keeps the marked words of a long line, with a little of the text around each. */
+function shorten(line: ChangedLine): ChangedLine {
+  const { runs } = line;
+  if (runs.reduce((sum, { text }) => sum + text.length, 0) <= PREVIEW_CHARS) return line;
+  const shortText = ({ text, isMarked }: Run, index: number): string => {
+    if (isMarked || runs.length === 1) return clip(text, PREVIEW_CHARS);
+    if (index === 0) return clipStart(text, CONTEXT_CHARS);
+    if (index === runs.length - 1) return clip(text, CONTEXT_CHARS);
+    if (text.length <= 2 * CONTEXT_CHARS) return text;
+    return `${clip(text, CONTEXT_CHARS)} ${clipStart(text, CONTEXT_CHARS)}`;
+  };
+  const kept = runs
+    .slice(0, PREVIEW_RUNS)
+    .map((run, index) => ({ ...run, text: shortText(run, index) }));
+  if (kept.length < runs.length) kept.push({ text: "…", isMarked: false });
+  return { ...line, runs: kept };
+}
+
+function linesView(lines: readonly ChangedLine[]): HTMLElement {
+  const nodes = lines.map(({ isAdded, runs }) =>
+    element(isAdded ? "ins" : "del", "", [
+      isAdded ? "+ " : "− ",
+      ...runs.map(({ text, isMarked }) => (isMarked ? element("mark", "", text) : text)),
+    ]),
+  );
+  return element("pre", "diff", nodes);
 }

@@ -30,19 +30,21 @@ export function button(label: string, onClick: () => void, className = ""): HTML
   return node;
 }
 
-/** A button that gives way to content, which is built only then, and takes the focus. */
-export function revealer(
-  label: string,
-  build: () => HTMLElement,
-  hides?: HTMLElement,
-): HTMLElement {
-  const reveal = (): void => {
-    const content = build();
-    hides?.remove();
-    node.replaceWith(content);
-    content.tabIndex = -1;
-    content.focus({ preventScroll: true });
-  };
-  const node = button(label, reveal, "more");
-  return node;
+/** A table whose first column names its rows. */
+export function table(headings: readonly string[], rows: readonly HTMLElement[]): HTMLElement {
+  const cells = headings.map((heading) => element("th", { scope: "col" }, heading));
+  return element("table", "", [
+    element("thead", "", element("tr", "", cells)),
+    element("tbody", "", rows),
+  ]);
+}
+
+export function tableRow(name: Child, cells: readonly Child[]): HTMLElement {
+  const data = cells.map((cell) => element("td", "", cell));
+  return element("tr", "", [element("th", { scope: "row" }, name), ...data]);
+}
+
+export function section(name: string, title: string, children: readonly Child[]): HTMLElement {
+  const attributes = { "aria-label": name, "data-key": name };
+  return element("section", attributes, [element("h2", "", title), ...children]);
 }

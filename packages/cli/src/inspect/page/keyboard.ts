@@ -6,6 +6,7 @@ const PAGE_OF_CALLS = 20;
 const HINTS = [
   [["←", "→"], "call"],
   [["Home", "End", "PgUp", "PgDn"], "on the timeline"],
+  [["/"], "search"],
   [["n", "p"], "next or previous problem"],
   [["d"], "first difference"],
   [["t"], "light or dark"],
@@ -22,6 +23,7 @@ export function listenToKeys(actions: Actions): void {
     p: () => actions.seekProblem(-1),
     d: () => actions.showDifference(),
     t: switchTheme,
+    "/": () => actions.startSearch(),
   };
   // Elsewhere these keys scroll.
   const onTimeline: Bindings = {
@@ -31,11 +33,14 @@ export function listenToKeys(actions: Actions): void {
     PageUp: () => actions.step(-PAGE_OF_CALLS),
     PageDown: () => actions.step(PAGE_OF_CALLS),
   };
+  const inField: Bindings = { Escape: () => actions.leaveField() };
   document.addEventListener("keydown", (event) => {
     const target = event.target as HTMLElement;
-    if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    if (target.matches("input, select")) return;
-    const action = (target.matches('[role="listbox"]') ? onTimeline : anywhere)[event.key];
+    // Many keyboards need Shift for a slash.
+    const isShifted = event.shiftKey && event.key !== "/";
+    if (event.altKey || event.ctrlKey || event.metaKey || isShifted || event.isComposing) return;
+    const outsideFields = target.matches('[role="listbox"]') ? onTimeline : anywhere;
+    const action = (target.matches("input, select") ? inField : outsideFields)[event.key];
     if (!action) return;
     event.preventDefault();
     action();

@@ -1,15 +1,21 @@
 // The page's entry point. It runs in a browser, and so must all that it imports.
-import type { Trace } from "../trace.js";
+import type { About, Call, Trace, Usage } from "../trace.js";
 import { listenToKeys } from "./keyboard.js";
+import { readLink } from "./link.js";
 import { Viewer } from "./viewer.js";
 
-const data = document.querySelectorAll('script[type="application/json"]');
-const [about, ...calls] = Array.from(data, ({ textContent }) => JSON.parse(textContent ?? ""));
-const trace: Trace = { ...about, calls };
+const data = <T>(kind: string): T[] =>
+  Array.from(document.querySelectorAll(`script.${kind}`), (node) => JSON.parse(node.textContent));
+
+const trace: Trace = {
+  ...(data("about")[0] as About),
+  calls: data<Call>("call"),
+  usage: new Map(data<[number, Usage]>("usage")),
+};
 
 document.title = `${trace.name} · inject-prompt`;
 const viewer = new Viewer(trace, document.body);
-const followLink = (): void => viewer.goTo(Number(location.hash.slice(1)) - 1);
+const followLink = (): void => viewer.follow(readLink(location.hash));
 addEventListener("hashchange", followLink);
 listenToKeys(viewer);
 followLink();

@@ -2,53 +2,54 @@ import type { ReceiptRow } from "../../../../core/src/index.js";
 import { isProblem } from "../outcomes.js";
 import type { Call } from "../trace.js";
 import { formatMs, formatNumber, whyLeftOut } from "../wording.js";
-import { element } from "./dom.js";
-import type { Palette } from "./palette.js";
+import { element, section, table, tableRow } from "./dom.js";
+import type { Drawing } from "./drawing.js";
+import { longText } from "./long-text.js";
 
-const HEADINGS = ["Tool", "Outcome", "Tokens", "Hook", "Prepare"];
+const HEADINGS = ["Tool", "Outcome", "Tokens", "Cost", "Hook", "Prepare"];
+const PREVIEW_CHARS = 300;
 
 const toneOf = (row: ReceiptRow): string => (isProblem(row) ? "bad" : "muted");
 
+const message = (key: string, text: string, drawing: Drawing): HTMLElement =>
+  longText({ key, text, tag: "span", previewChars: PREVIEW_CHARS }, drawing);
+
 /** What became of every declared tool. */
-export function receiptView({ tools }: Call, palette: Palette): HTMLElement {
-  const headings = HEADINGS.map((heading) => element("th", { scope: "col" }, heading));
-  const rows = tools.map((row) =>
-    element("tr", row.position ? { title: row.position } : {}, [
-      element("th", { scope: "row" }, palette.label(row.tool)),
-      element("td", toneOf(row), row.outcome),
-      element("td", "", formatNumber(row.tokens)),
-      element("td", "", formatMs(row.ms)),
-      element("td", "", row.prepareMs === undefined ? "–" : formatMs(row.prepareMs)),
-    ]),
-  );
+export function receiptView({ tools, estimate }: Call, drawing: Drawing): HTMLElement {
+  const rows = tools.map((row, place) => {
+    const node = tableRow(drawing.palette.label(row.tool), [
+      element("span", toneOf(row), row.outcome),
+      formatNumber(row.tokens),
+      estimate ? formatNumber(estimate.costs[place] ?? 0) : "–",
+      formatMs(row.ms),
+      row.prepareMs === undefined ? "–" : formatMs(row.prepareMs),
+    ]);
+    node.title = row.position ?? "";
+    return node;
+  });
   const warnings = tools.map(
-    ({ tool, warning }) => warning && element("p", "notice", `${tool}: ${warning}`),
+    ({ tool, warning }) =>
+      warning &&
+      element("div", "notice", message(`warning ${tool}`, `${tool}: ${warning}`, drawing)),
   );
-  return element("section", { "aria-label": "Receipt" }, [
-    element("h2", "", "Receipt"),
-    element("table", "", [
-      element("thead", "", element("tr", "", headings)),
-      element("tbody", "", rows),
-    ]),
-    ...warnings,
-  ]);
+  return section("Receipt", "Receipt", [table(HEADINGS, rows), ...warnings]);
 }
 
 /** What the model did not get, and why: problems first. */
-export function leftOutView({ tools }: Call, palette: Palette): HTMLElement {
+export function leftOutView({ tools }: Call, drawing: Drawing): HTMLElement {
   const items = tools
     .filter(({ outcome }) => outcome !== "injected")
     .sort((a, b) => Number(isProblem(b)) - Number(isProblem(a)))
     .map((row) =>
       element("li", "", [
-        palette.label(row.tool),
+        drawing.palette.label(row.tool),
         " ",
         element("span", `badge ${toneOf(row)}`, row.outcome),
-        ` ${whyLeftOut(row)}`,
+        " ",
+        message(`error ${row.tool}`, whyLeftOut(row), drawing),
       ]),
     );
-  return element("section", { "aria-label": "Left out" }, [
-    element("h2", "", "Left out, and why"),
+  return section("Left out", "Left out, and why", [
     items.length > 0 ? element("ul", "", items) : element("p", "muted", "Nothing."),
   ]);
 }

@@ -1,84 +1,70 @@
-import type { RequestBlock } from "../../../../core/src/index.js";
 import { amount, callNumber } from "../wording.js";
 import { blockView } from "./block-view.js";
-import { element, revealer } from "./dom.js";
+import { element } from "./dom.js";
+import type { Drawing } from "./drawing.js";
 import type { Moment } from "./moment.js";
-import type { Palette } from "./palette.js";
+import { type Piece, piecesOf } from "./pieces.js";
 
-/** A long request shows its two ends, its current segments and its first difference. */
+/** A long request shows its two ends, its current segments, and what the reader is looking for. */
 const HEAD_BLOCKS = 3;
 const TAIL_BLOCKS = 12;
 const SHORTEST_FOLD = 8;
 
-interface Piece {
-  readonly block: RequestBlock;
-  /** Set on a message's first block. */
-  readonly heading: string | null;
-  readonly isSuperseded: boolean;
-  readonly isFirstDifference: boolean;
+/** What must not be folded away. */
+export interface Wanted {
+  /** The key of the piece that the reader is at. */
+  readonly key: string | undefined;
+  /** The item that a search found. Without one, it is the first that matches. */
+  readonly item: number | null;
 }
 
 /** The request as the model saw it. */
-export function requestView(moment: Moment, palette: Palette): HTMLElement[] {
+export function requestView(moment: Moment, drawing: Drawing, wanted: Wanted): HTMLElement[] {
   const { call, changes, previous } = moment;
+  if (call.request.length === 0) return [element("p", "notice", "The request is not recorded.")];
+  const pieces = piecesOf(moment);
   const added = new Set(changes?.flatMap((change) => change.added));
+  const matches = pieces.filter(({ block }) => drawing.pattern?.test(block.text));
+  const found = matches.find(({ item }) => item === wanted.item) ?? matches[0];
+  const miss = changes && call.miss?.kind !== "unknown" ? call.miss : null;
+  const firstMissed = miss ? pieces.find(({ item }) => item >= miss.at) : undefined;
   const divider = element(
     "p",
     "divider",
-    previous && `the same as ${callNumber(previous)} up to here`,
+    miss?.kind === "definitions" && miss.at === 0
+      ? "the tool definitions, which come first, differ"
+      : previous && `the same as ${callNumber(previous.index)} up to here`,
   );
-  const view = ({ block, heading, isSuperseded, isFirstDifference }: Piece): HTMLElement[] => {
-    const state = { family: call.family, isNew: added.has(block), isSuperseded };
-    const node = element("div", heading ? "piece first" : "piece", [
+
+  const view = (piece: Piece): HTMLElement[] => {
+    const { block, key, heading, isSuperseded } = piece;
+    const state = { key, family: call.family, isNew: added.has(block), isSuperseded };
+    const classes = ["piece", heading && "first", piece === found && "target"].filter(Boolean);
+    const node = element("div", { class: classes.join(" "), "data-key": key }, [
       heading ? element("h3", "", heading) : element("span", ""),
-      blockView(block, state, palette),
+      blockView(block, state, drawing),
     ]);
-    return isFirstDifference ? [divider, node] : [node];
+    return piece === firstMissed ? [divider, node] : [node];
+  };
+  const fold = (hidden: readonly Piece[]): HTMLElement[] => {
+    const whole = (): HTMLElement[] => hidden.flatMap(view);
+    if (hidden.length < SHORTEST_FOLD) return whole();
+    const label = amount(hidden.length, "more block");
+    const startsOpen = hidden.some(({ key }) => key === wanted.key);
+    return [drawing.folds.view({ key: `from ${hidden[0]?.key}`, label, whole, startsOpen })];
   };
 
-  const nodes: HTMLElement[] = [];
-  const pieces = piecesOf(moment);
+  const nodes: HTMLElement[][] = [];
   let foldStart = 0;
   for (const [index, piece] of pieces.entries()) {
     const isAtAnEnd = index < HEAD_BLOCKS || index >= pieces.length - TAIL_BLOCKS;
-    const isCurrentSegment = piece.block.source === "tool" && !piece.isSuperseded;
-    if (!isAtAnEnd && !isCurrentSegment && !piece.isFirstDifference) continue;
-    nodes.push(...fold(pieces.slice(foldStart, index), view), ...view(piece));
+    const { tool, position } = piece.block;
+    const isCurrentSegment = tool !== undefined && position !== undefined && !piece.isSuperseded;
+    if (!isAtAnEnd && !isCurrentSegment && piece !== firstMissed && piece !== found) continue;
+    nodes.push(fold(pieces.slice(foldStart, index)), view(piece));
     foldStart = index + 1;
   }
   // The request may differ only in ending sooner.
-  if (previous && moment.difference && !nodes.includes(divider)) nodes.push(divider);
-  return nodes;
-}
-
-function fold(pieces: readonly Piece[], view: (piece: Piece) => HTMLElement[]): HTMLElement[] {
-  if (pieces.length < SHORTEST_FOLD) return pieces.flatMap(view);
-  const label = `Show ${amount(pieces.length, "more block")}`;
-  return [revealer(label, () => element("div", "", pieces.flatMap(view)))];
-}
-
-function piecesOf({ call, previous, request, difference }: Moment): Piece[] {
-  const placed = request.flatMap(({ role, blocks }, message) =>
-    blocks.map((block, index) => ({ block, role, message, index })),
-  );
-  const latest = new Map(placed.map(({ block }, place) => [slotOf(block), place]));
-  // The difference may be one past a message's end, which is where the next one begins.
-  const differsAt =
-    previous && difference
-      ? placed.findIndex(
-          ({ message, index }) => (message - difference.message || index - difference.block) >= 0,
-        )
-      : -1;
-  return placed.map(({ block, role, message, index }, place) => ({
-    block,
-    heading: index === 0 ? `${message + 1} ${role}` : null,
-    isSuperseded:
-      call.delivery === "append" && slotOf(block) !== null && latest.get(slotOf(block)) !== place,
-    isFirstDifference: place === differsAt,
-  }));
-}
-
-/** Under append delivery, a block replaces the earlier ones of its author and position. */
-function slotOf({ source, tool = "", position }: RequestBlock): string | null {
-  return position && (source === "tool" || source === "application") ? `${tool} ${position}` : null;
+  if (miss && !firstMissed) nodes.push([divider]);
+  return nodes.flat();
 }

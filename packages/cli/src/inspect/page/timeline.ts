@@ -1,5 +1,5 @@
 import { isProblem, tokensSent, wasSent } from "../outcomes.js";
-import { highest, totalsByTool } from "../summarize.js";
+import type { Summary } from "../summary.js";
 import type { Call } from "../trace.js";
 import { amount, callNumber, formatNumber } from "../wording.js";
 import { element } from "./dom.js";
@@ -11,13 +11,16 @@ const MOST_BARS_PER_NUMBER = 50;
 const MAX_NUMBERS = 24;
 const NUMBER_WIDTH_PX = 32;
 
+/** How much stays in view on either side of the selected bar. */
+const MARGIN_PX = 80;
+
 /** With more bars than this, there is no room between them. */
 const MAX_SPACED_BARS = 200;
 
 const MARKS = [
   { kind: "problem", label: "left out or cut", isOn: (call: Call) => call.tools.some(isProblem) },
   { kind: "recovery", label: "recovery", isOn: (call: Call) => call.recovery !== null },
-  { kind: "difference", label: "prefix changed", isOn: (call: Call) => !!call.firstDifference },
+  { kind: "difference", label: "cache miss", isOn: (call: Call) => call.miss !== null },
 ];
 
 /** A bar for each call, with its tokens stacked by tool. */
@@ -27,8 +30,13 @@ export class Timeline {
   readonly list: HTMLElement;
   readonly #bars = new Map<Call, HTMLElement>();
 
-  constructor(calls: readonly Call[], palette: Palette, onSelect: (call: Call) => void) {
-    const top = highest(calls.map(tokensSent));
+  constructor(
+    calls: readonly Call[],
+    summary: Summary,
+    palette: Palette,
+    onSelect: (call: Call) => void,
+  ) {
+    const top = calls.reduce((most, call) => Math.max(most, tokensSent(call)), 0);
     const perNumber =
       BARS_PER_NUMBER.find((bars) => calls.length <= bars * MAX_NUMBERS) ?? MOST_BARS_PER_NUMBER;
     for (const [place, call] of calls.entries()) {
@@ -51,7 +59,7 @@ export class Timeline {
     this.list.style.setProperty("--bar", `${Math.max(1, NUMBER_WIDTH_PX / perNumber)}px`);
     const axis = [top, 0].map((tokens) => element("span", "", formatNumber(tokens)));
     this.node = element("section", { class: "card", "aria-label": "Timeline" }, [
-      legend(calls, palette),
+      legend(calls, summary, palette),
       element("div", "chart", [element("div", "axis muted small", axis), this.list]),
     ]);
   }
@@ -61,14 +69,24 @@ export class Timeline {
     this.list.querySelector('[aria-selected="true"]')?.setAttribute("aria-selected", "false");
     node.setAttribute("aria-selected", "true");
     this.list.setAttribute("aria-activedescendant", node.id);
-    node.scrollIntoView({ block: "nearest", inline: "nearest" });
+    // Not scrollIntoView, which would also scroll the page, away from where the reader is.
+    const [bar, view] = [node.getBoundingClientRect(), this.list.getBoundingClientRect()];
+    const [left, right] = [bar.left - MARGIN_PX - view.left, bar.right + MARGIN_PX - view.right];
+    this.list.scrollLeft += left < 0 ? left : Math.max(0, right);
+  }
+
+  /** Fades the calls that a search did not find. `null` if there is no search. */
+  showFound(indexes: ReadonlySet<number> | null): void {
+    for (const [{ index }, node] of this.#bars) {
+      node.classList.toggle("faded", indexes !== null && !indexes.has(index));
+    }
   }
 }
 
-function legend(calls: readonly Call[], palette: Palette): HTMLElement {
-  const tools = totalsByTool(calls)
-    .filter(({ tokens }) => tokens > 0)
-    .map(({ tool, tokens }) =>
+function legend(calls: readonly Call[], summary: Summary, palette: Palette): HTMLElement {
+  const tools = [...summary.tools]
+    .filter(([, { tokens }]) => tokens > 0)
+    .map(([tool, { tokens }]) =>
       element("span", "small muted", [palette.label(tool), ` ${formatNumber(tokens)}`]),
     );
   const marks = MARKS.filter(({ isOn }) => calls.some(isOn)).map(({ kind, label }) =>
@@ -84,7 +102,7 @@ function legend(calls: readonly Call[], palette: Palette): HTMLElement {
 function bar(call: Call, tokens: HTMLElement, isNumbered: boolean): HTMLElement {
   const marks = MARKS.filter(({ isOn }) => isOn(call));
   const title = [
-    `Call ${callNumber(call)}: ${amount(tokensSent(call), "token")}`,
+    `Call ${callNumber(call.index)}: ${amount(tokensSent(call), "token")}`,
     ...marks.map(({ label }) => label),
   ].join(", ");
   const attributes = { class: "bar", id: `bar-${call.index}`, role: "option", title };

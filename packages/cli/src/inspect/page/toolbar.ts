@@ -1,13 +1,20 @@
-import { groupBy } from "../summarize.js";
-import type { Trace } from "../trace.js";
-import { amount, shortId } from "../wording.js";
+import { blocksOf } from "../compare-requests.js";
+import { groupBy } from "../collections.js";
+import type { Requests } from "../requests.js";
+import type { Call, Trace } from "../trace.js";
+import { amount, clip, formatTime, oneLine, shortId } from "../wording.js";
 import { button, element } from "./dom.js";
+
+const QUESTION_CHARS = 60;
 
 export interface Actions {
   step(by: number): void;
   seekProblem(direction: 1 | -1): void;
-  goTo(index: number): void;
+  /** @param number as people count calls, from 1 */
+  goTo(number: string): void;
   showDifference(): void;
+  startSearch(): void;
+  leaveField(): void;
   /** `undefined` for all sessions. */
   showSession(sessionId: string | undefined): void;
 }
@@ -19,12 +26,15 @@ export class Toolbar {
   readonly #sessions: HTMLSelectElement;
   readonly #sessionIds: readonly (string | undefined)[];
 
-  constructor({ name, calls }: Trace, actions: Actions) {
+  constructor(
+    { name, calls }: Trace,
+    requests: Requests,
+    searchBox: HTMLElement,
+    actions: Actions,
+  ) {
     const sessions = groupBy(calls, ({ sessionId }) => sessionId);
     this.#sessionIds = [undefined, ...sessions.keys()];
-    const choices = [...sessions].map(
-      ([id, own]) => `${shortId(id)} (${amount(own.length, "call")})`,
-    );
+    const choices = [...sessions.values()].map((own) => describeSession(own, requests));
     this.#sessions = element(
       "select",
       { "aria-label": "Session" },
@@ -36,7 +46,9 @@ export class Toolbar {
 
     const range = { type: "number", min: "1", max: String(calls.length) };
     this.#number = element("input", { ...range, "aria-label": "Call" });
-    this.#number.addEventListener("change", () => actions.goTo(this.#number.valueAsNumber - 1));
+    this.#number.addEventListener("change", () => {
+      if (this.#number.value) actions.goTo(this.#number.value);
+    });
 
     this.#nextProblem = button("Next problem", () => actions.seekProblem(1));
 
@@ -48,6 +60,7 @@ export class Toolbar {
         `${amount(calls.length, "call")} in ${amount(sessions.size, "session")}`,
       ),
       element("nav", "row push", [
+        searchBox,
         sessions.size > 1 && this.#sessions,
         element("span", "stepper", [
           button("Previous", () => actions.step(-1)),
@@ -65,6 +78,21 @@ export class Toolbar {
     this.#number.valueAsNumber = index + 1;
     this.#sessions.selectedIndex = this.#sessionIds.indexOf(sessionId);
   }
+}
+
+function describeSession(calls: readonly Call[], requests: Requests): string {
+  const first = calls[0] as Call;
+  const question = blocksOf(requests.of(first).filter(({ role }) => role === "user")).find(
+    ({ source, position }) =>
+      source === "history" || source === "input" || position === "reformat_input_prompt",
+  );
+  return [
+    question && clip(oneLine(question.text).trim(), QUESTION_CHARS),
+    formatTime(first.time),
+    `${shortId(first.sessionId)} (${amount(calls.length, "call")})`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 export function switchTheme(): void {

@@ -22,6 +22,7 @@ const row = {
     prepareMs: size,
     error: string,
     warning: string,
+    items: { type: "array" },
   },
 };
 
@@ -35,11 +36,7 @@ const piece = {
   properties: { source: string, text: string, tool: string, position: string },
 };
 
-/**
- * Unknown fields and names pass, so that a later release can add some within this version. An
- * unknown outcome does not, since the totals would be wrong.
- */
-export const LINE_SCHEMA = objectWith({
+const requiredOfCall = objectWith({
   version: { const: 1 },
   id: string,
   base: stringOrNull,
@@ -57,4 +54,32 @@ export const LINE_SCHEMA = objectWith({
     type: ["object", "null"],
   },
   request: { type: "array", items: piece },
+});
+
+const definitions = {
+  type: ["array", "null"],
+  items: objectWith({ name: string, digest: string }),
+};
+
+/**
+ * Unknown fields and names pass, so that a later release can add some within this version. An
+ * unknown outcome does not, since the totals would be wrong.
+ */
+export const CALL_SCHEMA = { allOf: [requiredOfCall, { properties: { definitions } }] };
+
+const tokens = { ...size, type: ["number", "null"] };
+
+export const USAGE_SCHEMA = objectWith({
+  version: { const: 2 },
+  of: string,
+  sessionId: string,
+  usage: {
+    type: "object",
+    properties: {
+      inputTokens: tokens,
+      outputTokens: tokens,
+      cacheReadTokens: tokens,
+      cacheWriteTokens: tokens,
+    },
+  },
 });

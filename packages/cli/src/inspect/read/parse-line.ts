@@ -5,9 +5,10 @@ import {
   looksLikeTrace,
   TRACE_FORMAT,
   TRACE_VERSION,
-  type CallLine,
+  type UsageLine,
+  type TraceLine,
 } from "../../../../core/src/internal.js";
-import { LINE_SCHEMA } from "./line-schema.js";
+import { CALL_SCHEMA, USAGE_SCHEMA } from "./line-schema.js";
 
 /** Why a line cannot be read. */
 export interface Fault {
@@ -19,8 +20,11 @@ export interface Fault {
 
 type Header = { readonly format?: unknown; readonly version?: unknown } | null;
 
+/** Version 2 adds only the line for usage. */
+export const isUsage = (line: Header): line is UsageLine => line?.version === 2;
+
 /** Nothing for a blank line. Several where files were joined, and one had no final line break. */
-export function parseLine(bytes: Buffer): (CallLine | Fault)[] {
+export function parseLine(bytes: Buffer): (TraceLine | Fault)[] {
   // Trimming also takes off a byte order mark, which any line of joined files may have.
   const text = bytes.toString().trim();
   if (text === "") return [];
@@ -39,7 +43,7 @@ function splitJoined(bytes: Buffer): Buffer[] {
   return pieces.map((piece, index) => Buffer.from(index ? LINE_START + piece : piece, "latin1"));
 }
 
-function checkLine(value: Header, bytes: Buffer): CallLine | Fault {
+function checkLine(value: Header, bytes: Buffer): TraceLine | Fault {
   if (value?.format !== TRACE_FORMAT) {
     const found = Array.isArray(value) ? "is a JSON array" : `lacks "format": "${TRACE_FORMAT}"`;
     return { fault: `${found}.`, isForeign: true };
@@ -52,8 +56,10 @@ function checkLine(value: Header, bytes: Buffer): CallLine | Fault {
     };
   }
   if (!isUtf8(bytes)) return { fault: "is not UTF-8. Save the file as UTF-8." };
-  const [issue] = jsonSchemaIssues(LINE_SCHEMA, value, "call");
-  return issue ? { fault: `is damaged at ${issue}` } : (value as CallLine);
+  const [issue] = isUsage(value)
+    ? jsonSchemaIssues(USAGE_SCHEMA, value, "line")
+    : jsonSchemaIssues(CALL_SCHEMA, value, "call");
+  return issue ? { fault: `is damaged at ${issue}` } : (value as TraceLine);
 }
 
 function whyNotJson(text: string): Fault {

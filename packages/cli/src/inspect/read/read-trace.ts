@@ -1,7 +1,7 @@
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import { UsageError } from "../../command.js";
 import { whyFileFailed } from "../file-error.js";
-import type { Trace } from "../trace.js";
+import type { Sink, StoredCall } from "../trace.js";
 import { amount, callNumber } from "../wording.js";
 import { CallList } from "./call-list.js";
 import { type Fault, parseLine } from "./parse-line.js";
@@ -12,13 +12,22 @@ const HOW_TO_RECORD = 'Record one with onReceipt: recordTrace("trace.jsonl").';
 
 type LineFault = Fault & { readonly line: number };
 
+export interface Source {
+  readonly file: string;
+  readonly cwd: string;
+  /** The start of the id of the sessions to keep. */
+  readonly session?: string;
+}
+
 /**
- * Reads every line that can be read, and warns of the rest. It fails only if no call is left.
- *
- * @param session the start of the id of the sessions to keep
+ * Gives `sink` every line that can be read, and returns warnings of the rest. It fails only if no
+ * call is left.
  */
-export async function readTrace(file: string, cwd: string, session = ""): Promise<Trace> {
-  const list = new CallList();
+export async function readTrace(
+  { file, cwd, session = "" }: Source,
+  sink: Sink<StoredCall>,
+): Promise<string[]> {
+  const list = new CallList(sink);
   const faults: LineFault[] = [];
   let skipped = 0;
   let hasOtherSessions = false;
@@ -35,9 +44,7 @@ export async function readTrace(file: string, cwd: string, session = ""): Promis
     }
   }
 
-  if (list.calls.length > 0) {
-    return { name: basename(file), calls: list.calls, warnings: warningsOf(list, faults, skipped) };
-  }
+  if (list.length > 0) return warningsOf(list, faults, skipped);
   throw new UsageError(
     hasOtherSessions
       ? `${file} has no session whose id starts with "${session}". Leave out --session to see some.`
@@ -58,7 +65,7 @@ function warningsOf({ firstOrphan }: CallList, faults: LineFault[], skipped: num
   if (skipped > faults.length) {
     warnings.push(`Skipped ${amount(skipped - faults.length, "more line")}.`);
   }
-  if (firstOrphan) {
+  if (firstOrphan !== undefined) {
     warnings.push(
       `Call ${callNumber(firstOrphan)} repeats text from a line that is not in the trace, so ` +
         `requests from there on may have gaps. Their receipts are whole.`,

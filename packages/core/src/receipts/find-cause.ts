@@ -1,0 +1,113 @@
+import type { Role } from "../context/message.js";
+import type { RequestBlock } from "./call-receipt.js";
+
+/** A block, whose text may be a digest. */
+export interface Comparable extends Omit<RequestBlock, "text"> {
+  readonly text: string | number;
+}
+
+/** A request as one list: a role starts a message, and the blocks after it belong to it. */
+type Items<Block> = readonly (Role | Block)[];
+
+/** Why a request stops repeating the one before it. */
+export interface Cause<Block> {
+  /** The index of the first item that differs. */
+  readonly at: number;
+  /**
+   * `history` and `input` say that the conversation was edited. The others say what became of a
+   * tool's segment or an application's prompt. `moved` is past part of the conversation, and
+   * `reordered` is past other segments and prompts only.
+   */
+  readonly kind: "added" | "removed" | "changed" | "moved" | "reordered" | "history" | "input";
+  /** The block that is the cause, as it was and as it is. */
+  readonly was?: Block;
+  readonly is?: Block;
+}
+
+/** Whether it is made afresh for each call. The rest, with tools' notes, is the conversation. */
+export function isInjected({ source, position }: Omit<Comparable, "text">): boolean {
+  if (source === "tool") return position !== undefined;
+  return source === "application" || position === "reformat_input_prompt";
+}
+
+/**
+ * `null` if `next` only adds to `previous`.
+ *
+ * @param contentOf a block's text without its fence, or a digest of that
+ */
+export function findCause<Block extends Comparable>(
+  previous: Items<Block>,
+  next: Items<Block>,
+  contentOf: (block: Block) => unknown,
+): Cause<Block> | null {
+  let at = 0;
+  while (at < previous.length && isSameItem(previous[at], next[at])) at++;
+  if (at === previous.length) return null;
+
+  const [before, after] = [blocksFrom(previous, at), blocksFrom(next, at)];
+  const [was, is] = [before[0], after[0]];
+  const now = was && isInjected(was) ? counterpart(was, before, after, contentOf) : undefined;
+  const then = is && isInjected(is) ? counterpart(is, after, before, contentOf) : undefined;
+  // Where one message has grown, the other request's next block lies in a later message.
+  const hasGrown = typeof previous[at] === "string" && typeof next[at] === "object";
+  const isNew = is !== undefined && isInjected(is) && !then;
+
+  if (was && isInjected(was) && !(isNew && hasGrown)) {
+    if (!now) return { at, kind: "removed", was };
+    const passed = after.slice(0, after.indexOf(now));
+    const isInPlace = typeof previous[at] === "object" && typeof next[at] === "object";
+    const hasMoved = !passed.every(isInjected);
+    if (isNew && !(hasMoved && isInPlace)) return { at, kind: "added", is };
+    if (hasMoved) return { at, kind: "moved", was, is: now };
+    if (passed.length > 0) return { at, kind: "reordered", was, is: now };
+    return { at, kind: contentOf(was) === contentOf(now) ? "moved" : "changed", was, is: now };
+  }
+
+  const spoken = after.find((block) => !isInjected(block));
+  if (is && isInjected(is) && (hasGrown || !was || was.text === spoken?.text)) {
+    return then ? { at, kind: "moved", was: then, is } : { at, kind: "added", is };
+  }
+  const isInput = was?.source === "input" && spoken?.source === "input";
+  return { at, kind: isInput ? "input" : "history", was, is: spoken };
+}
+
+function isSameItem(a: Role | Comparable | undefined, b: Role | Comparable | undefined): boolean {
+  return a === b || (typeof a === "object" && typeof b === "object" && a.text === b.text);
+}
+
+function blocksFrom<Block>(items: Items<Block>, from: number): Block[] {
+  return items.slice(from).filter((item): item is Block => typeof item !== "string");
+}
+
+/** The block that its author has at that position in the other request. There may be several. */
+function counterpart<Block extends Comparable>(
+  block: Block,
+  own: readonly Block[],
+  others: readonly Block[],
+  contentOf: (block: Block) => unknown,
+): Block | undefined {
+  const isPeer = (other: Block): boolean =>
+    other.tool === block.tool && other.position === block.position && isInjected(other);
+  const candidates = others.filter(isPeer);
+  const unchanged = new Set(own.filter(isPeer).map(contentOf));
+  return (
+    candidates.find((other) => contentOf(other) === contentOf(block)) ??
+    candidates.find((other) => !unchanged.has(contentOf(other)))
+  );
+}
+
+/** An item's place, as the indexes of its message and block. A role ends the message before it. */
+export function placeOf(
+  previous: Items<unknown>,
+  next: Items<unknown>,
+  at: number,
+): { message: number; block: number } {
+  let [message, start] = [-1, 0];
+  for (let index = 0; index < at; index++) {
+    if (typeof previous[index] === "string") [message, start] = [message + 1, index + 1];
+  }
+  const isBetween = typeof previous[at] === "string" && typeof next[at] !== "object";
+  return isBetween || message < 0
+    ? { message: message + 1, block: 0 }
+    : { message, block: at - start };
+}
