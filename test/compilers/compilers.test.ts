@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { projectWithBuiltPackage } from "../support/built-package.js";
 import { output } from "../support/run.js";
 import { writeFiles } from "../support/scratch.js";
-import { COMPILERS, type Settings } from "./compilers.js";
+import { COMPILERS, compileToDescriptors, type Settings } from "./compilers.js";
 
 const SOURCE = readFileSync(new URL("fixtures/program.ts", import.meta.url), "utf8");
 
@@ -24,6 +24,7 @@ const EXPECTED = {
     "invalid-desk-position in Closed",
     "duplicate-declaration in Twice",
     "field-hook in Field",
+    "invalid-chat-position in Bare",
   ],
 };
 
@@ -45,4 +46,13 @@ describe.each(Object.entries(COMPILERS))("%s", (name, compile) => {
       expect(JSON.parse(await output(process.execPath, ["program.js"], { cwd }))).toEqual(EXPECTED);
     },
   );
+});
+
+test("a compiler that passes class descriptors gives the same positions and output", async () => {
+  // That form has no #private members.
+  const code = compileToDescriptors(SOURCE.replaceAll("#notes", "notes"));
+  expect(code).toContain("finisher");
+  const cwd = join(project, "descriptors");
+  writeFiles(cwd, { "program.js": code });
+  expect(JSON.parse(await output(process.execPath, ["program.js"], { cwd }))).toEqual(EXPECTED);
 });

@@ -52,3 +52,9 @@ const babel: Compiler = async (source, { experimentalDecorators }) => {
 };
 
 export const COMPILERS = { "tsc 6": tsc(6), "tsc 7": tsc(7), esbuild, swc, Babel: babel };
+
+/** With no mode, swc follows the decorators proposal of 2018, as Turbopack does. */
+export function compileToDescriptors(source: string): string {
+  const jsc = { parser: { syntax: "typescript", decorators: true }, target: "es2022" };
+  return require("@swc/core").transformSync(source, { jsc }).code;
+}

@@ -1,9 +1,13 @@
 import { projectWithBuiltPackage } from "../support/built-package.js";
 import { writeFiles } from "../support/scratch.js";
 import { typeErrors, type TypeScriptError } from "../support/tsc.js";
-import { ACCEPTED } from "./accepted.js";
-import { REJECTED } from "./rejected.js";
+import { ACCEPTED as ACCEPTED_CLASSES } from "./accepted.js";
+import { ACCEPTED_DEFINITIONS, REJECTED_DEFINITIONS } from "./defined.js";
+import { REJECTED as REJECTED_CLASSES } from "./rejected.js";
 import { HEADER } from "./source.js";
+
+const ACCEPTED = { ...ACCEPTED_CLASSES, ...ACCEPTED_DEFINITIONS };
+const REJECTED = { ...REJECTED_CLASSES, ...REJECTED_DEFINITIONS };
 
 const STRICT = { module: "nodenext", target: "es2022", strict: true, skipLibCheck: true };
 

@@ -3,8 +3,8 @@ export const HEADER = `
 import { jest } from "@jest/globals";
 import { type } from "arktype";
 import { z } from "zod";
-import { BasePrompt, BaseTool, InjectPrompt, getPromptPosition, ToolSession } from "inject-prompt";
-import type { ChatPosition, HookResult, PromptContext, PromptPosition, ToolContext } from "inject-prompt";
+import { BasePrompt, BaseTool, defineTool, InjectPrompt, getPromptPosition, ToolSession } from "inject-prompt";
+import type { ChatPosition, DefineToolOptions, HookResult, PromptContext, PromptPosition, ToolContext } from "inject-prompt";
 `;
 
 export const CHAT_POSITIONS = [

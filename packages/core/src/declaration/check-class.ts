@@ -1,4 +1,6 @@
 // The run time's side of the declaration rules: it reads facts from prototypes, and throws.
+import { brandKey } from "../brand.js";
+import { isObject } from "../shapes.js";
 import {
   type ClassFacts,
   type DeclarationFacts,
@@ -9,12 +11,18 @@ import {
 } from "./class-rules.js";
 import { CODES } from "./codes.js";
 import { getPromptPosition, ownPosition } from "./metadata.js";
-import { brandKey } from "../brand.js";
 
 const TOOL_BRAND = brandKey("BaseTool");
 
 export function throwFault({ code, message }: Fault): never {
   throw Object.assign(new CODES[code].throws(message), { code });
+}
+
+/** A frozen copy, so that what was checked cannot change. */
+export function readDeclaration(position: unknown): DeclarationFacts {
+  if (!isObject(position)) return "malformed";
+  const { chat, desk } = position;
+  return Object.freeze({ chat, desk });
 }
 
 /** At import. The class may be abstract, which only its source can tell. */
@@ -34,15 +42,53 @@ export function checkDecoration(
   });
 }
 
-/** At construction, when only methods exist, and at registration, when fields do too. */
-export function checkInstance(tool: object): void {
+/** When `defineTool` is called, with all the members that the tool will have. */
+export function checkDefinition(
+  members: Readonly<Record<string, unknown>>,
+  className: string,
+  declaration: DeclarationFacts | undefined,
+): void {
   enforce({
+    ...memberFacts(members, false),
+    isTool: true,
+    form: "defineTool",
+    className,
+    declarations: declaration ? [declaration] : [],
+    inheritsDeclaration: false,
+    instantiable: true,
+    // A getter may read state that is set later, so it waits for registration.
+    untrustedAt:
+      Object.getOwnPropertyDescriptor(members, "untrusted")?.value === true
+        ? declaration
+        : undefined,
+  });
+}
+
+/** At construction, when only methods exist, and a getter cannot yet read the fields. */
+export function checkInstance(tool: object): void {
+  enforce(instanceFacts(tool));
+}
+
+/** At registration, when the tool is whole. */
+export function checkRegistration(tool: { readonly untrusted?: unknown }): void {
+  const untrustedAt = tool.untrusted === true ? (getPromptPosition(tool) ?? undefined) : undefined;
+  enforce({ ...instanceFacts(tool), untrustedAt });
+}
+
+function instanceFacts(tool: object): ClassFacts {
+  return {
     ...memberFacts(tool, true),
     className: tool.constructor.name || "An anonymous class",
     declarations: [],
     inheritsDeclaration: getPromptPosition(tool) !== null,
     instantiable: true,
-  });
+  };
+}
+
+/** Whether the class is a tool with no hook, which a declaration would make illegal. */
+export function isHooklessTool(prototype: object | undefined): boolean {
+  const { isTool, hook } = memberFacts(prototype ?? {}, false);
+  return isTool && hook === "none";
 }
 
 function enforce(facts: ClassFacts): void {

@@ -1,5 +1,6 @@
 import type { DeclarationCode } from "./codes.js";
-import { judgePosition } from "./position-rules.js";
+import { REASONS, type ToolForm } from "./fault-wording.js";
+import { judgePosition, judgeUntrustedPosition } from "./position-rules.js";
 import { FAMILIES, type Family } from "./positions.js";
 
 /** The methods that belong to the framework, and the one to write instead. */
@@ -25,6 +26,10 @@ export interface ClassFacts {
   /** The effective `formatPrompt`. Generators are `"async"`, and accessors are `"field"`. */
   readonly hook: "none" | "method" | "async" | "field";
   readonly overrides: readonly FinalMethod[];
+  /** The effective declaration, own or inherited, of a tool whose `untrusted` is known to be true. */
+  readonly untrustedAt?: DeclarationFacts | undefined;
+  /** It changes the wording of repairs, and never a verdict. Default: `"class"`. */
+  readonly form?: ToolForm;
 }
 
 export interface Fault {
@@ -34,40 +39,16 @@ export interface Fault {
   readonly suggestion?: string;
   /** The overridden method, for `final-override`. */
   readonly method?: FinalMethod;
+  /** The first family that has a system position, for `untrusted-in-system`. */
+  readonly family?: Family;
 }
-
-const SPELLING = '@InjectPrompt({ chat: "system_msg_prompt", desk: "system_prompt" })';
-
-const REASONS = {
-  "not-a-tool":
-    "is decorated with @InjectPrompt, but is no BaseTool. " +
-    "Make it extend BaseTool, or remove the decorator.",
-  "duplicate-declaration":
-    "has more than one @InjectPrompt. Keep one: it declares both families. " +
-    "To move an inherited hook, decorate a subclass.",
-  "missing-hook":
-    "is declared with @InjectPrompt, but has no formatPrompt method. " +
-    "Add formatPrompt(ctx) { … } (a class field does not count), or remove the decorator.",
-  "field-hook":
-    "has formatPrompt as a class field or accessor, where a method is needed. " +
-    "Write formatPrompt(ctx) { … }.",
-  "missing-declaration":
-    "has formatPrompt, but does not declare where its text goes. " +
-    `Add a decorator such as ${SPELLING}, or remove the method.`,
-  "no-position":
-    "declares chat: null and desk: null, so it could never inject. " +
-    "Name a position, or remove the decorator and formatPrompt instead.",
-  "async-hook":
-    "has an async or generator formatPrompt, but the hook must return its text at once. " +
-    "Do the waiting in prepare or execute, and only read the result here.",
-} as const;
 
 /** Every fault of a class, in the order of the checks. The run time throws the first. */
 export function judgeClass(facts: ClassFacts): Fault[] {
-  const { className, declarations, hook, instantiable } = facts;
-  const fault = (code: keyof typeof REASONS): Fault => ({
+  const { className, declarations, hook, instantiable, untrustedAt, form = "class" } = facts;
+  const fault = (code: DeclarationCode & keyof typeof REASONS.class): Fault => ({
     code,
-    message: `${className} ${REASONS[code]}`,
+    message: `${className} ${REASONS[form][code]}`,
   });
   const [declaration] = declarations;
   if (!facts.isTool) return declaration ? [fault("not-a-tool")] : [];
@@ -79,7 +60,7 @@ export function judgeClass(facts: ClassFacts): Fault[] {
   if (hook === "field") faults.push(fault("field-hook"));
   else if (needsDeclaration && !declaration) faults.push(fault("missing-declaration"));
 
-  if (declaration === "malformed") faults.push(malformedDeclaration(className));
+  if (declaration === "malformed") faults.push(malformedDeclaration(className, form));
   else if (declaration?.chat === null && declaration.desk === null)
     faults.push(fault("no-position"));
   else if (declaration) faults.push(...positionFaults(className, declaration));
@@ -87,15 +68,14 @@ export function judgeClass(facts: ClassFacts): Fault[] {
   if (hook === "async") faults.push(fault("async-hook"));
   faults.push(...facts.overrides.map((method) => finalOverride(className, method)));
   if (declarations.length > 1) faults.push(fault("duplicate-declaration"));
+  if (untrustedAt && untrustedAt !== "malformed")
+    faults.push(...trustFaults(className, untrustedAt));
   return faults;
 }
 
 /** For `InjectPrompt("a", "b")` and a bare `@InjectPrompt`, where the first missing key is `chat`. */
-export function malformedDeclaration(className: string): Fault {
-  return {
-    code: "invalid-chat-position",
-    message: `${className} must call InjectPrompt with one object that has both keys, as in ${SPELLING}.`,
-  };
+export function malformedDeclaration(className: string, form: ToolForm = "class"): Fault {
+  return { code: "invalid-chat-position", message: `${className} ${REASONS[form].malformed}` };
 }
 
 function positionFaults(className: string, declaration: Record<Family, unknown>): Fault[] {
@@ -106,6 +86,14 @@ function positionFaults(className: string, declaration: Record<Family, unknown>)
     const { reason, suggestion } = problem;
     return [{ code: `invalid-${family}-position`, message: `${className} ${reason}`, suggestion }];
   });
+}
+
+/** One fault at most, which names each system position. */
+function trustFaults(className: string, declaration: Record<Family, unknown>): Fault[] {
+  const problem = judgeUntrustedPosition(declaration);
+  if (!problem) return [];
+  const { reason, family } = problem;
+  return [{ code: "untrusted-in-system", message: `${className} ${reason}`, family }];
 }
 
 function finalOverride(className: string, method: FinalMethod): Fault {

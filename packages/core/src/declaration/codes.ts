@@ -52,6 +52,7 @@ export const CODES = {
     severity: "warning",
     title: "The checker cannot tell whether this is right",
   },
+  "untrusted-in-system": { ...position, title: "An untrusted tool declares a system position" },
 } as const satisfies Record<string, CodeInfo>;
 
 export type DiagnosticCode = keyof typeof CODES;

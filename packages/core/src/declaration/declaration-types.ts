@@ -7,6 +7,8 @@ import type {
   OpenPosition,
   POSITIONS,
   PROTECTION_RULES,
+  SYSTEM_POSITIONS,
+  TRUST_RULE,
 } from "./positions.js";
 
 export type Spelling = "Error: write @InjectPrompt({ chat, desk }), with both keys in one object";
@@ -27,6 +29,26 @@ type NullUnlessBoth<Chat, Desk> = {
   legal: null;
   both: ["Error: chat and desk are both null; remove the decorator instead"];
 }[Chat extends null ? (Desk extends null ? "both" : "legal") : "legal"];
+
+/** A member, so that `tsc` can write the type out in the declarations of an exported decorator. */
+export interface Trust<Untrusted, Chat, Desk> {
+  /**
+   * Accepts anything, unless `untrusted` is certainly `true` and a position is certainly a system
+   * one. What only may be so is left to the run time.
+   */
+  reason: boolean extends Untrusted
+    ? unknown
+    : Untrusted extends true
+      ? SystemReason<"chat", Chat, SystemReason<"desk", Desk, unknown>>
+      : unknown;
+}
+
+type SystemReason<F extends Family, P, IfLegal> = {
+  legal: IfLegal;
+  system: [
+    `Error: an untrusted tool cannot use '${(typeof SYSTEM_POSITIONS)[F]}': ${typeof TRUST_RULE}`,
+  ];
+}[P extends (typeof SYSTEM_POSITIONS)[F] ? "system" : "legal"];
 
 /** In a tuple, because an editor would offer a bare string as a completion. */
 type Reason<F extends Family, P> = unknown extends P

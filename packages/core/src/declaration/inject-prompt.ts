@@ -1,17 +1,21 @@
-import { isObject } from "../shapes.js";
 import type { BaseTool } from "../tool/base-tool.js";
 import type { HookResult } from "../tool/hook.js";
-import { checkDecoration, throwFault } from "./check-class.js";
-import { type DeclarationFacts, malformedDeclaration } from "./class-rules.js";
-import type { Declaration, Given, Spelling } from "./declaration-types.js";
-import { recordPosition } from "./metadata.js";
+import { checkDecoration, isHooklessTool, readDeclaration, throwFault } from "./check-class.js";
+import { malformedDeclaration } from "./class-rules.js";
+import type { Declaration, Given, Spelling, Trust } from "./declaration-types.js";
+import { isClassDescriptor, nameOf, withClass, withFinalClass } from "./decorator-forms.js";
+import { ownPosition, prototypeOf, recordPosition } from "./metadata.js";
 import type { PromptPosition } from "./positions.js";
 
-// These three are unexported aliases, which `tsc` can write out in the declarations of a user who
+// These are unexported aliases, which `tsc` can write out in the declarations of a user who
 // exports a decorator.
 
 /** By `prototype`, not by a construct signature, which would refuse private constructors. */
 type ToolClass = { readonly prototype: BaseTool & Hook<HookResult> };
+
+type Trusting<Untrusted, Chat, Desk> = {
+  readonly prototype: { readonly untrusted?: Untrusted } & Trust<Untrusted, Chat, Desk>["reason"];
+};
 
 type Hook<Result> = { formatPrompt(...args: never[]): Result };
 
@@ -35,32 +39,31 @@ type ClassReason<Class> = Class extends { readonly prototype: infer Instance }
 export function InjectPrompt<const Chat, const Desk>(
   position: Declaration<Chat, Desk> | Given<Chat, Desk> | Spelling,
   ...none: Spelling[]
-): <Class>(
-  target: (Class & ToolClass) | ClassReason<Class>,
+): <Class, Untrusted = unknown>(
+  target: (Class & ToolClass & Trusting<Untrusted, Chat, Desk>) | ClassReason<Class>,
   context?: { readonly kind: "class" },
 ) => Class;
 export function InjectPrompt(position: unknown, ...rest: unknown[]): unknown {
   // A bare @InjectPrompt: there will be no second call to report from.
-  if (typeof position === "function") throwFault(malformedDeclaration(nameOf(position, rest[0])));
+  if (typeof position === "function" || isClassDescriptor(position)) {
+    return withClass(position, (bare) => throwFault(malformedDeclaration(nameOf(bare, rest[0]))));
+  }
 
   const declaration = rest.length > 0 ? "malformed" : readDeclaration(position);
-  return (target: unknown, context?: unknown): unknown => {
-    checkDecoration(target, nameOf(target, context), declaration);
-    recordPosition(target, declaration as PromptPosition);
-    return target;
-  };
+  return (target: unknown, context?: unknown): unknown =>
+    withClass(target, (decorated) => {
+      checkDecoration(decorated, nameOf(decorated, context), declaration);
+      const legal = declaration as PromptPosition;
+      recordPosition(decorated, legal);
+      withFinalClass(context, (final) => {
+        if (needsDeclarationOf(decorated, final)) recordPosition(final, legal);
+      });
+    });
 }
 
-function readDeclaration(position: unknown): DeclarationFacts {
-  if (!isObject(position)) return "malformed";
-  const { chat, desk } = position;
-  return Object.freeze({ chat, desk });
-}
-
-/** Some compilers rename a decorated class, but a standard decorator's context has its real name. */
-function nameOf(target: unknown, context: unknown): string {
-  type Named = { name?: unknown } | null | undefined;
-  const name =
-    typeof context === "string" ? context : ((context as Named)?.name ?? (target as Named)?.name);
-  return typeof name === "string" && name ? name : "An anonymous class";
+/** True if another decorator put a class in its place that neither has nor inherits a declaration. */
+function needsDeclarationOf(decorated: object, final: object): boolean {
+  const prototype = prototypeOf(final);
+  const inherits = Object.prototype.isPrototypeOf.call(prototypeOf(decorated), prototype as object);
+  return !inherits && !ownPosition(final) && !isHooklessTool(prototype);
 }

@@ -3,18 +3,46 @@ import type { PromptPosition } from "./positions.js";
 
 const POSITION_KEY = Symbol.for("inject-prompt.position");
 
+/** On the prototype too, which a class shares with a proxy or a function that wraps it. */
 export function recordPosition(target: object, position: PromptPosition): void {
-  Reflect.defineMetadata(POSITION_KEY, position, target);
+  for (const holder of [target, prototypeOf(target)]) {
+    if (holder) Reflect.defineMetadata(POSITION_KEY, position, holder);
+  }
 }
 
 /** The class's own declaration, ignoring what it inherits. */
 export function ownPosition(target: object): PromptPosition | undefined {
-  return Reflect.getOwnMetadata(POSITION_KEY, target);
+  return recordedOn(target) ?? recordedOn(prototypeOf(target));
 }
 
 /** The frozen `{ chat, desk }` of a tool class or instance, own or inherited, or `null`. */
 export function getPromptPosition(classOrInstance: object): PromptPosition | null {
-  const target: unknown =
-    typeof classOrInstance === "function" ? classOrInstance : classOrInstance?.constructor;
-  return typeof target === "function" ? (Reflect.getMetadata(POSITION_KEY, target) ?? null) : null;
+  if (typeof classOrInstance !== "function") return nearestPosition(classOrInstance);
+  return (
+    recordedOn(classOrInstance) ??
+    nearestPosition(prototypeOf(classOrInstance)) ??
+    Reflect.getMetadata(POSITION_KEY, classOrInstance) ??
+    null
+  );
+}
+
+/** Asks each prototype's class too, since a decorator may have copied only the class's metadata. */
+function nearestPosition(start: object | undefined): PromptPosition | null {
+  for (let link = start; link; link = Object.getPrototypeOf(link)) {
+    const position =
+      recordedOn(link) ??
+      (Object.hasOwn(link, "constructor") ? recordedOn(link.constructor) : undefined);
+    if (position) return position;
+  }
+  return null;
+}
+
+function recordedOn(holder: unknown): PromptPosition | undefined {
+  const canHold = Object(holder) === holder;
+  return canHold ? Reflect.getOwnMetadata(POSITION_KEY, holder as object) : undefined;
+}
+
+/** An arrow function or a bound class has none. */
+export function prototypeOf(target: object): object | undefined {
+  return (target as { prototype?: object }).prototype;
 }

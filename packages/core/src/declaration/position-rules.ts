@@ -3,9 +3,12 @@ import { nearest } from "../text/nearest.js";
 import {
   accessOf,
   allPositions,
+  FAMILIES,
   type Family,
   openPositions,
   PROTECTION_RULES,
+  SYSTEM_POSITIONS,
+  TRUST_RULE,
 } from "./positions.js";
 
 export interface PositionProblem {
@@ -33,6 +36,24 @@ export function judgePosition(family: Family, value: unknown): PositionProblem |
   const suggestion = suggestPosition(family, value);
   const hint = suggestion ? ` Did you mean "${suggestion}"?` : "";
   return { reason: `${declares}, which is ${kind}.${hint} ${repair}`, suggestion };
+}
+
+/** Why a tool whose text others wrote cannot have this declaration, or `undefined` if it can. */
+export function judgeUntrustedPosition(
+  declaration: Readonly<Record<Family, unknown>>,
+): { readonly reason: string; readonly family: Family } | undefined {
+  const families = FAMILIES.filter((family) => declaration[family] === SYSTEM_POSITIONS[family]);
+  const [first] = families;
+  if (!first) return undefined;
+  const declared = families.map((family) => `${family}: "${SYSTEM_POSITIONS[family]}"`);
+  const repairs = families.map((family) => {
+    const others = openPositions(family).filter((other) => other !== SYSTEM_POSITIONS[family]);
+    return ` For ${family}, use ${others.map((other) => `"${other}"`).join(", ")}, or null.`;
+  });
+  return {
+    family: first,
+    reason: `is untrusted and declares ${declared.join(" and ")}, but ${TRUST_RULE}.${repairs.join("")}`,
+  };
 }
 
 /** Compares with closed positions too, so that a misspelt closed one suggests no open lookalike. */

@@ -27,6 +27,11 @@ export const PROTECTION_RULES = {
   history: "a tool can never change history",
 } as const;
 
+/** The positions that carry the system's authority, which are closed to an `untrusted` tool. */
+export const SYSTEM_POSITIONS = { chat: "system_msg_prompt", desk: "system_prompt" } as const;
+
+export const TRUST_RULE = "text that others wrote can never take the system role";
+
 type Table = typeof POSITIONS;
 
 /** Chat models get a message list; desk models get one continuous prompt. */
