@@ -1,4 +1,4 @@
-import { checkInstance } from "../declaration/check-class.js";
+import { checkRegistration } from "../declaration/check-class.js";
 import { describeValue } from "../text/describe-value.js";
 import { BaseTool } from "./base-tool.js";
 import { legalToolName } from "./tool-name.js";
@@ -32,7 +32,7 @@ function checkTool(tool: BaseTool, index: number): void {
       `tools[${index}] is ${describeValue(tool)}, not a tool instance. ${repair}`,
     );
   }
-  checkInstance(tool);
+  checkRegistration(tool);
   const className = tool.constructor.name;
   if (typeof tool.name !== "string" || tool.name !== legalToolName(tool.name)) {
     throw new RangeError(
