@@ -25,6 +25,7 @@ export { MultimodalPrompt } from "./prompts/multimodal-prompt.js";
 export { NormalizePrompt } from "./prompts/normalize-prompt.js";
 export type { PromptPart } from "./prompts/prompt-part.js";
 export { BaseTool } from "./tool/base-tool.js";
+export { defineTool, type DefineToolOptions } from "./tool/define-tool.js";
 export type { HookResult } from "./tool/hook.js";
 export type { ToolContext } from "./tool/tool-context.js";
 export type { Delivery, DeliveryOptions } from "./delivery/delivery-options.js";

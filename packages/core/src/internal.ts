@@ -14,6 +14,7 @@ export {
   UNKNOWN_POSITION,
 } from "./declaration/class-rules.js";
 export { CODES, type DiagnosticCode, type RuleName } from "./declaration/codes.js";
+export { definedToolName } from "./declaration/fault-wording.js";
 export { judgePosition } from "./declaration/position-rules.js";
 export { FAMILIES, openPositions } from "./declaration/positions.js";
 export { jsonSchemaIssues } from "./json/json-schema-issues.js";
