@@ -1,4 +1,4 @@
-import { FStrPromptTemplate } from "inject-prompt";
+import { FStrPromptTemplate, JinjaPromptTemplate } from "inject-prompt";
 
 const inTemplate = (Template, source) => (value) =>
   new Template({ templates: { default: source } }).format({ value });
@@ -12,7 +12,13 @@ class Money {
 
 const DAY = "2026-01-02T00:00:00.000Z";
 
-describe.each([["an f-string", inTemplate(FStrPromptTemplate, "{value}")]])("%s", (_, print) => {
+/** Jinja writes a space after each comma and colon of a list or mapping. */
+const compact = (text) => text.replace(/([,:]) (?=["[{\d]|null)/g, "$1");
+
+describe.each([
+  ["an f-string", inTemplate(FStrPromptTemplate, "{value}")],
+  ["Jinja", (value) => compact(inTemplate(JinjaPromptTemplate, "{{ value }}")(value))],
+])("%s", (_, print) => {
   test.each([
     ["a date", new Date(DAY), DAY],
     ["an invalid date", [new Date(NaN)], '["Invalid Date"]'],

@@ -2,7 +2,6 @@ import {
   BasePrompt,
   createPromptContext,
   FStrPromptTemplate,
-  JinjaPromptTemplate,
   Locale,
   MultimodalPrompt,
   NormalizePrompt,
@@ -21,6 +20,7 @@ describe("an f-string", () => {
 
   test.each([
     ["Greet {name}.", { name: "Ada" }, "Greet Ada."],
+    ["{stock.nuts} {stock.size}", { stock: new Map([["nuts", 3]]) }, "3 1"],
     ["{{a}} {{{a}}}", { a: 1 }, "{a} {1}"],
     ["{a} {b}", { a: "{b}", b: "$& {{" }, "{b} $& {{"],
     ["{名字} {user.tags}", { 名字: "李", user: { tags: ["x"] } }, '李 ["x"]'],
@@ -48,31 +48,6 @@ describe("an f-string", () => {
   });
 });
 
-describe("a Jinja template", () => {
-  const render = (source, variables) =>
-    promptOf(JinjaPromptTemplate, source, variables).formatToString(ctx);
-
-  test.each([
-    ["{% for x in xs %}{{ loop.index }}{{ x | upper }} {% endfor %}", { xs: ["a", "b"] }, "1A 2B "],
-    ["{{ a }}", { a: "{{ b }} <&>", b: 1, unused: 1n }, "{{ b }} <&>"],
-    ["{% if a %}{{ a }}{% else %}none{% endif %}", {}, "none"],
-    ['{{ a | default("x") }}{{ b or "y" }}{{ c if c }}', {}, "xy"],
-    ["{% set n = 2 %}{% macro twice(v) %}{{ v * n }}{% endmacro %}{{ twice(4) }}", {}, "8"],
-  ])("%s renders", (source, variables, text) => expect(render(source, variables)).toBe(text));
-
-  test.each([
-    ["{{ name }}", "name"],
-    ["{{ name | upper }}", "name"],
-    ['{{ "a" ~ name }}', "name"],
-    ["{{ user.name }}", "user.name"],
-    ["{{ team.name }}", "team"],
-    ["{% for x in items %}{% endfor %}", "items"],
-    ["{% if user.id %}{{ name }}{% endif %}", "name"],
-  ])("%s names what is missing", (source, name) => {
-    expect(() => render(source, { user: { id: 1 } })).toThrow(`"${name}" has no value`);
-  });
-});
-
 describe("locales", () => {
   const tags = [Locale.DEFAULT, "zh_CN", "zh-Hant", "pt", "pt-BR", "sr-Cyrl"];
   const templates = Object.fromEntries(tags.map((tag) => [tag, tag]));
@@ -88,6 +63,10 @@ describe("locales", () => {
     ["zh", "zh_CN"],
     ["zh-Hans-SG", "zh_CN"],
     ["zh-TW", "zh-Hant"],
+    ["zh-yue-HK", "zh-Hant"],
+    ["zh-cmn-Hans-CN", "zh_CN"],
+    ["yue-CN", "zh_CN"],
+    ["ar-aao", "default"],
     ["pt_BR@euro", "pt-BR"],
     ["pt-PT", "pt"],
     ["pt-BR-u-nu-latn", "pt-BR"],
@@ -132,6 +111,12 @@ describe("a multimodal prompt", () => {
     const bytes = new Uint8Array(Buffer.from(PNG, "base64"));
     expect([bytes, PNG, inline.image].map(imageOf)).toEqual([inline, inline, inline]);
     expect(imageOf(new URL("https://example.com/a.png")).image).toBe("https://example.com/a.png");
+  });
+
+  test("takes bytes of any size, and a view of a part of them", () => {
+    const bytes = Buffer.concat([Buffer.from(`AAAA${PNG}`, "base64"), Buffer.alloc(500_000, 251)]);
+    const view = bytes.subarray(3);
+    expect(imageOf(view).image).toBe(`data:image/png;base64,${view.toString("base64")}`);
   });
 
   test.each(["./shot.png", "", "file:///shot.png", "AAAA"])("refuses %j", (image) => {

@@ -1,11 +1,11 @@
 import { printValue } from "../text/print-value.js";
 import {
-  missingVariable,
   PromptTemplate,
   type PromptTemplateOptions,
   type Render,
   type Variables,
 } from "./prompt-template.js";
+import { fieldOf, missingVariable } from "./variables.js";
 
 /** A template with `{name}` and `{user.name}` variables. `{{` and `}}` are literal braces. */
 export class FStrPromptTemplate extends PromptTemplate {
@@ -35,11 +35,7 @@ function compile(source: string): Render {
 }
 
 function lookUp(variables: Variables, name: string): unknown {
-  let value: unknown = variables;
-  for (const key of name.split(".")) value = (value as Variables | null | undefined)?.[key];
-  // Every object inherits functions such as `constructor`, which are nobody's variables.
-  if (value === undefined || typeof value === "function" || value === Object.prototype) {
-    throw missingVariable(name);
-  }
+  const value = name.split(".").reduce<unknown>(fieldOf, variables);
+  if (value === undefined || typeof value === "function") throw missingVariable(name);
   return value;
 }

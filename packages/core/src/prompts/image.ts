@@ -19,7 +19,7 @@ const DATA_URL = /^data:([^;,]+)[^,]*;base64,/;
 
 /** Turns an image into strings, so that it can be compared, frozen and saved as JSON. */
 export function toImagePart({ image, mediaType }: ImageInput): ImagePart {
-  const source = ArrayBuffer.isView(image) ? Buffer.from(image).toString("base64") : String(image);
+  const source = ArrayBuffer.isView(image) ? toBase64(image) : String(image);
   if (/^https?:\/\//i.test(source) && URL.canParse(source)) {
     return { type: "image", image: source, mediaType: mediaType ?? "image/*" };
   }
@@ -41,7 +41,18 @@ export function imageData({ image }: ImagePart): string | URL {
   return prefix ? image.slice(prefix.length) : new URL(image);
 }
 
+/** A function call takes only so many arguments. */
+const CHUNK = 8_192;
+
+function toBase64(bytes: Uint8Array): string {
+  let binary = "";
+  for (let at = 0; at < bytes.length; at += CHUNK) {
+    binary += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + CHUNK));
+  }
+  return btoa(binary);
+}
+
 function sniff(base64: string): string | undefined {
-  const head = Buffer.from(base64.slice(0, 16), "base64").toString("latin1");
+  const head = atob(/^(?:[A-Za-z0-9+/]{4}){0,4}/.exec(base64)![0]);
   return Object.entries(SIGNATURES).find(([, signature]) => signature.test(head))?.[0];
 }

@@ -8,6 +8,12 @@ export const Locale = Object.freeze({
   ZH_TW: "zh-TW",
 } as const);
 
+/** BCP 47 prefers `yue-HK` to `zh-yue-HK`, and `Intl` takes only that form. */
+const EXTENDED_LANGUAGE = /^[a-z]{2,3}(?:-([a-z]{3}))+(?=-|$)/i;
+
+/** The varieties of Chinese that have a tag of their own. Their readers read `zh` too. */
+const CHINESE = /^(cdo|cjy|cpx|czh|czo|gan|hak|hsn|lzh|mnp|nan|wuu|yue)$/;
+
 /** The canonical tag for a locale however it is typed: `zh_CN`, `ZH-cn`, `zh_CN.UTF-8`. */
 export function normalizeLocale(locale: string): string {
   if (locale === Locale.DEFAULT) return locale;
@@ -15,7 +21,8 @@ export function normalizeLocale(locale: string): string {
     const tag = locale
       .trim()
       .replace(/[.@].*/, "")
-      .replaceAll("_", "-");
+      .replaceAll("_", "-")
+      .replace(EXTENDED_LANGUAGE, "$1");
     return /^(default|c|posix|)$/i.test(tag) ? Locale.DEFAULT : new Intl.Locale(tag).baseName;
   } catch (cause) {
     throw new RangeError(
@@ -44,5 +51,7 @@ export function matchLocale(wanted: string, available: readonly string[]): strin
     const other = new Intl.Locale(tag).maximize();
     return tag === language || (other.language === language && other.script === script);
   });
-  return parents.find((tag) => readable.includes(tag)) ?? readable[0] ?? fallback;
+  const match = parents.find((tag) => readable.includes(tag)) ?? readable[0];
+  if (match || !CHINESE.test(language)) return match ?? fallback;
+  return matchLocale(new Intl.Locale("zh", { script, region }).baseName, available);
 }

@@ -41,13 +41,6 @@ export abstract class PromptTemplate {
   }
 }
 
-export function missingVariable(name: string): ReferenceError {
-  return new ReferenceError(
-    `The template variable "${name}" has no value. ` +
-      `Put it in the prompt's variables or, if the prompt has none, in additionalInfo.`,
-  );
-}
-
 function byCanonicalLocale(templates: Record<string, string>): Record<string, string> {
   if (typeof templates !== "object" || !templates || Object.keys(templates).length === 0) {
     throw new TypeError('templates must map locales to text, as in { [Locale.DEFAULT]: "…" }.');

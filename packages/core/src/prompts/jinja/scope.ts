@@ -1,0 +1,26 @@
+import { fieldOf } from "../variables.js";
+import { CONSTANTS, GLOBALS } from "./globals.js";
+import { Missing } from "./values.js";
+
+/** The names that a block has set, in front of those of the blocks around it. */
+export class Scope {
+  readonly #names = new Map<string, unknown>();
+  readonly #outer: Scope | object;
+
+  /** @param outer the scope around this one, or the caller's variables */
+  constructor(outer: Scope | object) {
+    this.#outer = outer;
+  }
+
+  get(name: string): unknown {
+    if (Object.hasOwn(CONSTANTS, name)) return CONSTANTS[name];
+    if (this.#names.has(name)) return this.#names.get(name);
+    if (this.#outer instanceof Scope) return this.#outer.get(name);
+    const value = fieldOf(this.#outer, name);
+    return value === undefined ? (fieldOf(GLOBALS, name) ?? new Missing(name)) : value;
+  }
+
+  set(name: string, value: unknown): void {
+    this.#names.set(name, value);
+  }
+}
