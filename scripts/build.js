@@ -2,6 +2,7 @@
 // adapter would load a second copy of an ES module user's framework.
 import { spawnSync } from "node:child_process";
 import { chmodSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { buildPage } from "./build-page.js";
 
 // By path, because both TypeScript versions claim the name `tsc`.
 const TSC = "node_modules/typescript7/bin/tsc";
@@ -18,6 +19,7 @@ function compile(project, outDir) {
 
 rmSync(STAGE, { recursive: true, force: true });
 compile("tsconfig.build.json", `${STAGE}/esm`);
+await buildPage(`${STAGE}/esm`);
 compile("tsconfig.cjs.json", `${STAGE}/cjs`);
 writeFileSync(`${STAGE}/cjs/package.json`, '{ "type": "commonjs" }\n');
 chmodSync(`${STAGE}/esm/packages/cli/src/bin.js`, 0o755);

@@ -2,6 +2,7 @@ import type { generateText, LanguageModel, ModelMessage, StepResult, ToolSet } f
 import type { ModelIdentity } from "../../core/src/placement/choose-placement.js";
 import type { ToolDefinition } from "../../core/src/session/tool-session.js";
 import { describeValue } from "../../core/src/text/describe-value.js";
+import { abortableStream } from "./abortable-stream.js";
 import type { Reply, RequestedCall, TextEvent, Turn } from "./llm.js";
 import { toUsage } from "./usage.js";
 
@@ -76,7 +77,7 @@ export async function* callSdk(
 /** The SDK reports a provider's error as a part. What it throws is a broken connection. */
 async function* untilCut<T>(stream: AsyncIterable<T>, signal: AbortSignal): AsyncGenerator<T> {
   try {
-    yield* stream;
+    yield* abortableStream(stream, signal);
   } catch (cause) {
     signal.throwIfAborted();
     throw cutShort({ cause });

@@ -17,9 +17,14 @@ export { CODES, type DiagnosticCode, type RuleName } from "./declaration/codes.j
 export { judgePosition } from "./declaration/position-rules.js";
 export { FAMILIES, openPositions } from "./declaration/positions.js";
 export { jsonSchemaIssues } from "./json/json-schema-issues.js";
+export { objectWith } from "./json/read-versioned.js";
 export { defaultLogger } from "./logging/logger.js";
+export { toBase64 } from "./platform/base64.js";
+export { createSha256 } from "./platform/sha256.js";
 export { toImagePart } from "./prompts/image.js";
 export { type ImagePart } from "./prompts/prompt-part.js";
+export type { Difference } from "./receipts/call-receipt.js";
+export { firstDifference } from "./receipts/first-difference.js";
 export { Prefetcher } from "./session/prefetcher.js";
 export { restoreStates, saveStates } from "./session/tool-states.js";
 export { untilAborted } from "./session/until-aborted.js";
@@ -31,3 +36,22 @@ export { didYouMean } from "./text/nearest.js";
 export { type JsonSchema, jsonSchemaOf } from "./tool/params-schema.js";
 export { registerTools } from "./tool/register-tools.js";
 export { legalToolName } from "./tool/tool-name.js";
+export {
+  type CallLine,
+  type Copy,
+  type Item,
+  LINE_START,
+  looksLikeTrace,
+  OWNER_ONLY,
+  TRACE_FORMAT,
+  TRACE_VERSION,
+  type TraceLine,
+  type UsageLine,
+} from "./trace/trace-line.js";
+export { partsOf } from "./context/message.js";
+export type { AnyPosition } from "./declaration/positions.js";
+export { type Changes, findChanges } from "./delivery/changes.js";
+export { type Block, isBlank } from "./placement/block.js";
+export { fenceParts, fenceTag } from "./placement/fence.js";
+export type { ImageInput } from "./prompts/image.js";
+export { textOfParts, textPart } from "./prompts/prompt-part.js";

@@ -54,7 +54,7 @@ export async function callTool(
   } catch (error) {
     signal?.throwIfAborted();
     if (error instanceof ProtocolError) throw error;
-    return result(`Error: ${describeError(error).message}`, true);
+    return result(`Error: ${describeError(error).headline}`, true);
   }
 }
 
