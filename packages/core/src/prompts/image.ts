@@ -1,3 +1,4 @@
+import { toBase64 } from "../platform/base64.js";
 import type { ImagePart } from "./prompt-part.js";
 
 export interface ImageInput {
@@ -39,17 +40,6 @@ export function toImagePart({ image, mediaType }: ImageInput): ImagePart {
 export function imageData({ image }: ImagePart): string | URL {
   const prefix = DATA_URL.exec(image)?.[0];
   return prefix ? image.slice(prefix.length) : new URL(image);
-}
-
-/** A function call takes only so many arguments. */
-const CHUNK = 8_192;
-
-function toBase64(bytes: Uint8Array): string {
-  let binary = "";
-  for (let at = 0; at < bytes.length; at += CHUNK) {
-    binary += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + CHUNK));
-  }
-  return btoa(binary);
 }
 
 function sniff(base64: string): string | undefined {

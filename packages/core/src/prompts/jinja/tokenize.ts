@@ -95,7 +95,7 @@ function readTag(source: string, start: number): Tag {
       throw syntaxError(source, source[offset] ? offset : start, problem);
     }
     const [text] = match;
-    const type = PUNCTUATION[text] ?? Object.entries(match.groups!).find(([, it]) => it)![0];
+    const type = Object.entries(match.groups!).find(([, it]) => it)?.[0] ?? PUNCTUATION[text]!;
     tokens.push({ type, value: valueOf(type, text), offset });
     braces += Number(text === "{") - Number(text === "}");
     offset += text.length;
