@@ -1,3 +1,4 @@
+import { toBase64 } from "../platform/base64.js";
 import type { ImagePart } from "./prompt-part.js";
 
 export interface ImageInput {
@@ -19,7 +20,7 @@ const DATA_URL = /^data:([^;,]+)[^,]*;base64,/;
 
 /** Turns an image into strings, so that it can be compared, frozen and saved as JSON. */
 export function toImagePart({ image, mediaType }: ImageInput): ImagePart {
-  const source = ArrayBuffer.isView(image) ? Buffer.from(image).toString("base64") : String(image);
+  const source = ArrayBuffer.isView(image) ? toBase64(image) : String(image);
   if (/^https?:\/\//i.test(source) && URL.canParse(source)) {
     return { type: "image", image: source, mediaType: mediaType ?? "image/*" };
   }
@@ -42,6 +43,6 @@ export function imageData({ image }: ImagePart): string | URL {
 }
 
 function sniff(base64: string): string | undefined {
-  const head = Buffer.from(base64.slice(0, 16), "base64").toString("latin1");
+  const head = atob(/^(?:[A-Za-z0-9+/]{4}){0,4}/.exec(base64)![0]);
   return Object.entries(SIGNATURES).find(([, signature]) => signature.test(head))?.[0];
 }
