@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
 import { runCli } from "../run-cli.js";
 import { chromiumPath, launchChromium } from "./chromium.js";
 import { newPath } from "./traces.js";
@@ -45,7 +45,11 @@ export async function newTab(options: BrowserContextOptions = {}): Promise<Page>
   return page;
 }
 
-export async function open(trace: string, call = 1, options?: BrowserContextOptions) {
+export async function open(
+  trace: string,
+  call: number | string = 1,
+  options?: BrowserContextOptions,
+) {
   const page = await newTab(options);
   page.on("console", (message) => errors.push(message.text()));
   await page.goto(`${await pageOf(trace)}#${call}`);
@@ -56,6 +60,13 @@ export const pane = (page: Page, name: string) => page.getByLabel(name, { exact:
 
 export const selectedCall = async (page: Page) =>
   Number((await pane(page, "Request").locator("h2").innerText()).replace("Request #", ""));
+
+/** Whether a click at its centre would reach it. */
+export const isInView = (locator: Locator) =>
+  locator.evaluate((node) => {
+    const { x, y, width, height } = node.getClientRects()[0]!;
+    return node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  });
 
 /** The call that is selected after each key. */
 export async function press(page: Page, ...keys: string[]): Promise<number[]> {

@@ -4,12 +4,13 @@ import { chromium } from "playwright-core";
 
 const { CHROMIUM, PATH = "" } = process.env;
 
-/** `CHROMIUM`, or the first on `PATH`. Nothing is ever downloaded. */
-export const chromiumPath =
-  CHROMIUM ||
+/** The first on `PATH` that has one of these names. Nothing is ever downloaded. */
+export const findProgram = (...names: string[]) =>
   PATH.split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
+    .flatMap((folder) => names.map((name) => join(folder, name)))
     .find((path) => existsSync(path));
+
+export const chromiumPath = CHROMIUM || findProgram("chromium", "chromium-browser");
 
 /** Chromium looks up its maker's hosts as it starts. Here no name resolves. */
 const OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";

@@ -1,20 +1,22 @@
 import { statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import type { Locator, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import { output } from "../../../../test/support/run.js";
 import { CHECKOUT } from "../../../../test/support/scratch.js";
-import { describeInChromium, newTab, open, pageOf, pane, press, selectedCall } from "./browser.js";
+import {
+  describeInChromium,
+  isInView,
+  newTab,
+  open,
+  pageOf,
+  pane,
+  press,
+  selectedCall,
+} from "./browser.js";
 import { conversation, receipt, row, said } from "./receipts.js";
 import { newPath, traceOf, V1 } from "./traces.js";
 
 const bars = (page: Page) => page.getByRole("listbox").getByRole("option");
-
-/** Whether a click at its centre would reach it. */
-const isInView = (locator: Locator) =>
-  locator.evaluate((node) => {
-    const { x, y, width, height } = node.getBoundingClientRect();
-    return node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-  });
 
 /** WCAG's luminance of the page, and its contrast ratio for the faintest text. */
 const measureColours = (page: Page) =>
@@ -127,7 +129,7 @@ describeInChromium("the page", () => {
     const trace = traceOf(Array(60).fill(receipt({ tools, request: [said("user", word)] })));
     const page = await open(trace, 1, { viewport: { width: 360, height: 700 } });
     const overflows = await page
-      .locator("html, .card")
+      .locator("html, .card:visible")
       .evaluateAll((nodes) => nodes.map((node) => node.scrollWidth - node.clientWidth));
     expect(overflows).toEqual([0, 0, 0, 0]);
   });

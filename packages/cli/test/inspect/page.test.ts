@@ -73,19 +73,21 @@ describeInChromium("a request", () => {
     expect(await badged(page, "superseded")).toEqual([expect.stringContaining("Buy milk.")]);
   });
 
-  test("shows a long block's start, and the rest when asked", async () => {
+  test("shows a long block's start, the rest when asked, and folds it again", async () => {
     const text = `x${"🙂".repeat(5_000)}`;
     const page = await open(saying(text));
     expect(await blocks(page)).toEqual([`x${"🙂".repeat(999)}…`]);
     await page.getByRole("button", { name: "Show all 10,001 characters" }).press("Enter");
     expect(await blocks(page)).toEqual([text]);
+    await page.keyboard.press("Enter");
+    expect(await blocks(page)).toEqual([`x${"🙂".repeat(999)}…`]);
   });
 
   test("says so where the trace has lost part of it", async () => {
     const page = await open(fileWith(V1_LINES.slice(1).join("\n")), 4);
     expect(await page.getByRole("alert").innerText()).toMatch(/^Call #1 repeats text/);
     expect(await pane(page, "Request").innerText()).toContain("The trace has lost this part");
-    expect(await pane(page, "Changes").innerText()).toContain("so it cannot tell");
+    expect(await pane(page, "Changes").innerText()).toContain("manual changed the request.");
   });
 });
 
@@ -104,7 +106,7 @@ describeInChromium("the details", () => {
   test("say what changed since the session's call before, and who changed it", async () => {
     const page = await open(V1, 2);
     const changes = pane(page, "Changes");
-    expect(await changes.innerText()).toContain("first differs at message 2, because of notes.");
+    expect(await changes.innerText()).toContain("misses from message 2: notes changed its text.");
     expect(await texts(changes.locator("del, ins"))).toEqual(["− Buy milk.", "+ Buy oat milk."]);
     expect(await texts(page.locator(".divider + .piece .name"))).toEqual(["notes"]);
     expect(await badged(page, "new")).toHaveLength(3);
@@ -123,6 +125,31 @@ describeInChromium("the details", () => {
     expect((await page.locator("ins").innerText()).length).toBeLessThan(100);
     await page.getByRole("button", { name: "Show the whole change" }).click();
     expect(await page.locator("ins").textContent()).toBe(`+ ${line(18)}`);
+  });
+
+  test("point out each word that changed in a long paragraph", async () => {
+    const filler = "The parcel is on its way to you. ".repeat(100);
+    const paragraph = (day: string, city: string) => `${filler}${day}. ${filler}${city}. ${filler}`;
+    const page = await open(saying(paragraph("Monday", "Zürich"), paragraph("Friday", "Köln")), 2);
+    expect(await texts(page.locator("mark"))).toEqual(["Monday", "Zürich", "Friday", "Köln"]);
+    expect((await page.locator("ins").innerText()).length).toBeLessThan(200);
+  });
+
+  test("fold a 20 KB error", async () => {
+    const error = `The server said: ${"no ".repeat(7_000)}END`;
+    const page = await open(
+      traceOf([receipt({ tools: [row("a", { outcome: "failed", error })] })]),
+    );
+    expect((await pane(page, "Left out").innerText()).length).toBeLessThan(400);
+    await page.getByRole("button", { name: "Show all 21,020 characters" }).click();
+    expect(await pane(page, "Left out").innerText()).toContain(error);
+  });
+
+  test("say that a request is not recorded, and not that it repeats the last", async () => {
+    const page = await open(traceOf([1, 2].map((call) => receipt({ call, request: [] }))), 2);
+    expect(await pane(page, "Request").innerText()).toContain("not recorded");
+    expect(await pane(page, "Changes").innerText()).toContain("not recorded");
+    expect(await page.locator("body").innerText()).not.toContain("repeats");
   });
 
   test("show where a request ends sooner than the one before", async () => {
@@ -161,7 +188,7 @@ describeInChromium("text that looks like code", () => {
       ],
       request: [{ role: name, blocks: [{ ...segment(text, text), position: text }] }],
     });
-    trace = traceOf([receipt(), { ...call, request: [] }, call]);
+    trace = traceOf([receipt(), { ...call, request: [{ role: name, blocks: [] }] }, call]);
   });
   afterAll(() => {
     server.closeAllConnections();

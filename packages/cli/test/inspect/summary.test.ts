@@ -14,15 +14,19 @@ describe("the summary", () => {
       stderr: "",
       stdout: `v1.jsonl: 8 calls in 3 sessions, 136 tokens from tools
 
-Tool     Position                                                Tokens  Max  Max hook  Max prepare  Outcomes
-manual   before_input_msg_prompt                                     60   10    1.0 ms            -  6 truncated, 2 silent
-profile  system_msg_prompt                                           48    8    0.6 ms            -  6 injected, 2 silent
-notes    after_input_msg_prompt, current_desk_screenshot_prompt      28    4    0.9 ms            -  8 injected
-broken   system_msg_prompt                                            0    0    0.2 ms            -  6 failed, 2 silent
-weather  before_input_msg_prompt                                      0    0    0.0 ms        51 ms  6 timed-out, 2 silent
-trivia   after_intermediate_msg_prompt                                0    0    0.1 ms            -  6 dropped, 2 silent
-quiet    system_msg_prompt                                            0    0    0.0 ms            -  6 empty, 2 silent
-off      system_msg_prompt                                            0    0    0.0 ms            -  8 inactive
+Tool     Position                                                Tokens  Max  Cost  Max hook  Max prepare  Outcomes
+manual   before_input_msg_prompt                                     60   10   223    1.0 ms            -  6 truncated, 2 silent
+profile  system_msg_prompt                                           48    8    68    0.6 ms            -  6 injected, 2 silent
+notes    after_input_msg_prompt, current_desk_screenshot_prompt      28    4   278    0.9 ms            -  8 injected
+broken   system_msg_prompt                                            0    0     0    0.2 ms            -  6 failed, 2 silent
+weather  before_input_msg_prompt                                      0    0     0    0.0 ms        51 ms  6 timed-out, 2 silent
+trivia   after_intermediate_msg_prompt                                0    0     0    0.1 ms            -  6 dropped, 2 silent
+quiet    system_msg_prompt                                            0    0     0    0.0 ms            -  6 empty, 2 silent
+off      system_msg_prompt                                            0    0     0    0.0 ms            -  8 inactive
+
+Counted by    Calls  Input  Cache read  Cache write   Cost
+our estimate      8  1,194         374          820  1,062
+Cost is in ordinary input tokens, with a cache read at 0.1 and a write at 1.25.
 
 Left out or cut
   broken failed (6 calls, first #1): The index is closed.
@@ -31,9 +35,10 @@ Left out or cut
   trivia dropped (6 calls, first #1): Its 18 tokens did not fit the shared budget of 30.
 
 First to change the request, so that a prompt cache misses
-  notes (1 call, #2)
-  the application or the history (1 call, #4)
-  manual (1 call, #5)
+  notes changed its text (1 call, #2)
+  the application's current_desk_screenshot_prompt moved; its text is the same (1 call, #4)
+  manual moved; its text is the same (1 call, #5)
+  the history was edited (1 call, #8)
 
 Recoveries
   history-changed (1 call, #8): Earlier messages were edited or removed, so delivery started afresh.

@@ -1,4 +1,5 @@
-import { hash } from "node:crypto";
+import { toBase64 } from "../platform/base64.js";
+import { createSha256 } from "../platform/sha256.js";
 import type { CallReceipt } from "../receipts/call-receipt.js";
 import { RecentLines } from "./recent-lines.js";
 import { shareItems } from "./share-items.js";
@@ -61,8 +62,12 @@ export function recordTrace(file: string | URL): (receipt: CallReceipt) => void 
 /** The digests are short, so they are salted: no text can be made to pass for another. */
 function newDigester(): (value: unknown) => number {
   const salt = randomId();
-  const digestOf = (value: unknown): number =>
-    parseInt(hash("sha256", salt + JSON.stringify(value), "hex").slice(0, DIGEST_DIGITS), 16);
+  const digestOf = (value: unknown): number => {
+    const hex = createSha256()
+      .update(salt + JSON.stringify(value))
+      .digest("hex");
+    return parseInt(hex.slice(0, DIGEST_DIGITS), 16);
+  };
   const roles = new Map<string, number>();
   return (value) => {
     if (typeof value !== "string") return digestOf(value);
@@ -72,5 +77,5 @@ function newDigester(): (value: unknown) => number {
 }
 
 function randomId(): string {
-  return btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(ID_BYTES))));
+  return toBase64(crypto.getRandomValues(new Uint8Array(ID_BYTES)));
 }

@@ -1,6 +1,4 @@
-import * as fs from "node:fs";
-import { dirname, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { moduleForTraces } from "../platform/node.js";
 import { describeError } from "../text/describe-error.js";
 import { describeValue } from "../text/describe-value.js";
 import { looksLikeTrace, OWNER_ONLY } from "./trace-line.js";
@@ -22,6 +20,7 @@ interface Mark {
  * nothing to flush or close, and it may be rotated, or shared with other processes.
  */
 export class TraceFile {
+  readonly #fs = moduleForTraces("fs");
   readonly #path: string;
   readonly #onLoss: () => void;
   /** The latest line. `null` if it may be missing, or may copy from a line that is. */
@@ -46,18 +45,19 @@ export class TraceFile {
       const earlier = this.#mark && holds(fd, this.#mark) ? this.#mark : null;
       if (!earlier) this.#onLoss();
       const line = `${JSON.stringify(makeLine())}\n`;
-      const { size } = fs.fstatSync(fd);
+      const { size } = this.#fs.fstatSync(fd);
       const endsMidLine = size > 0 && read(fd, size - 1, 1) !== "\n";
-      fs.appendFileSync(fd, endsMidLine ? `\n${line}` : line);
+      this.#fs.appendFileSync(fd, endsMidLine ? `\n${line}` : line);
       // The file may have been emptied while the line was being made.
       this.#mark = earlier && !holds(fd, earlier) ? null : find(fd, line, size);
     });
   }
 
   #whileOpen(use: (fd: number) => void): void {
+    const fs = this.#fs;
     let fd: number | undefined;
     try {
-      fs.mkdirSync(dirname(this.#path), { recursive: true });
+      fs.mkdirSync(moduleForTraces("path").dirname(this.#path), { recursive: true });
       fd = fs.openSync(this.#path, "a+", OWNER_ONLY);
       use(fd);
     } catch (cause) {
@@ -70,8 +70,9 @@ export class TraceFile {
 }
 
 function absolutePath(file: string | URL): string {
-  if (typeof file === "string" && file !== "") return resolve(file);
-  if ((file as URL | undefined)?.protocol === "file:") return fileURLToPath(file);
+  if (typeof file === "string" && file !== "") return moduleForTraces("path").resolve(file);
+  if ((file as URL | undefined)?.protocol === "file:")
+    return moduleForTraces("url").fileURLToPath(file);
   throw new TypeError(
     `recordTrace needs a file's path, not ${describeValue(file)}. ` +
       `Write onReceipt: recordTrace("trace.jsonl").`,
@@ -88,7 +89,7 @@ function find(fd: number, line: string, from: number): Mark | null {
   const length = new TextEncoder().encode(line).length;
   // Only ASCII, so that its characters are its bytes.
   const head = line.slice(0, MARK_CHARS).replace(/\P{ASCII}.*/su, "");
-  const latestStart = fs.fstatSync(fd).size - length;
+  const latestStart = moduleForTraces("fs").fstatSync(fd).size - length;
   const offset = read(fd, from, Math.max(0, latestStart - from) + head.length).indexOf(head);
   return offset < 0 ? null : { start: from + offset, end: from + offset + length, head };
 }
@@ -100,5 +101,5 @@ function read(fd: number, position: number, length: number): string {
 
 function readBytes(fd: number, position: number, length: number): Uint8Array {
   const bytes = new Uint8Array(length);
-  return bytes.subarray(0, fs.readSync(fd, bytes, 0, length, position));
+  return bytes.subarray(0, moduleForTraces("fs").readSync(fd, bytes, 0, length, position));
 }
