@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
-import { call, construct, runCallsOnClasses } from "../meaning/calls.js";
-import type { Application, Evaluator } from "../meaning/evaluator.js";
+import { call, construct, runCallsOnClasses } from "../evaluator/calls.js";
+import type { Application, Evaluator } from "../evaluator/evaluator.js";
 import {
   callChain,
   type ClassValue,
@@ -9,7 +9,7 @@ import {
   originOf,
   settle,
   type Value,
-} from "../meaning/values.js";
+} from "../evaluator/values.js";
 import { memo } from "../memo.js";
 import { contains, isFunction, quote } from "../syntax/nodes.js";
 import { type Source, sourceOf } from "../syntax/source.js";

@@ -1,7 +1,7 @@
-import type { Application, Evaluator } from "../meaning/evaluator.js";
-import { type Lineage, lineageOf } from "../meaning/lineage.js";
-import { isAmbient, ownMembers } from "../meaning/members.js";
-import type { ClassValue } from "../meaning/values.js";
+import type { Application, Evaluator } from "../evaluator/evaluator.js";
+import { type Lineage, lineageOf } from "../evaluator/lineage.js";
+import { isAmbient, ownMembers } from "../evaluator/members.js";
+import type { ClassValue } from "../evaluator/values.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Applications } from "./applications.js";
 import { classNameOf } from "./naming.js";

@@ -1,9 +1,9 @@
 import { ts } from "ts-morph";
 import { type ClassFacts, FAMILIES, type Fault, judgeClass } from "../../../core/src/internal.js";
 import type { Finding } from "../finding.js";
-import type { Application, Evaluator } from "../meaning/evaluator.js";
-import { isAmbient, type Member } from "../meaning/members.js";
-import { originOf } from "../meaning/values.js";
+import type { Application, Evaluator } from "../evaluator/evaluator.js";
+import { isAmbient, type Member } from "../evaluator/members.js";
+import { originOf } from "../evaluator/values.js";
 import { baseExpression } from "../syntax/nodes.js";
 import { type Source, sourceOf } from "../syntax/source.js";
 import { alwaysRuns, type Applications } from "./applications.js";

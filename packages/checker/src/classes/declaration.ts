@@ -6,8 +6,8 @@ import {
   judgePosition,
   UNKNOWN_POSITION,
 } from "../../../core/src/internal.js";
-import type { Application, Evaluator } from "../meaning/evaluator.js";
-import { property } from "../meaning/properties.js";
+import type { Application, Evaluator } from "../evaluator/evaluator.js";
+import { property } from "../evaluator/properties.js";
 import {
   callChain,
   type Declarer,
@@ -17,7 +17,7 @@ import {
   type Unknown,
   unknown,
   type Value,
-} from "../meaning/values.js";
+} from "../evaluator/values.js";
 import { contains, quote, unwrap } from "../syntax/nodes.js";
 import { hasSyntaxError } from "../syntax/source.js";
 

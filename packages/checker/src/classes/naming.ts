@@ -1,5 +1,5 @@
 import { ts } from "ts-morph";
-import { type ClassValue, originOf } from "../meaning/values.js";
+import { type ClassValue, originOf } from "../evaluator/values.js";
 import { hasModifier, isAssignment, lastName, unwrap } from "../syntax/nodes.js";
 
 /** The name that a person knows a class by: its own, or that of the variable that holds it. */

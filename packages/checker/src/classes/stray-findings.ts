@@ -1,8 +1,8 @@
 import { ts } from "ts-morph";
 import { type ClassFacts, FAMILIES, judgeClass } from "../../../core/src/internal.js";
 import type { Finding } from "../finding.js";
-import type { Application, Evaluator } from "../meaning/evaluator.js";
-import { originOf } from "../meaning/values.js";
+import type { Application, Evaluator } from "../evaluator/evaluator.js";
+import { originOf } from "../evaluator/values.js";
 import { quote } from "../syntax/nodes.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Applications } from "./applications.js";

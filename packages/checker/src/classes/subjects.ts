@@ -1,8 +1,8 @@
 import { ts } from "ts-morph";
-import { passesTool } from "../meaning/calls.js";
-import type { Evaluator } from "../meaning/evaluator.js";
-import { lineageOf } from "../meaning/lineage.js";
-import { type ClassValue, originOf, type Value } from "../meaning/values.js";
+import { passesTool } from "../evaluator/calls.js";
+import type { Evaluator } from "../evaluator/evaluator.js";
+import { lineageOf } from "../evaluator/lineage.js";
+import { type ClassValue, originOf, type Value } from "../evaluator/values.js";
 import { leadsToImport } from "../syntax/leads-to-import.js";
 import { isClassName, lastName, unwrap } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";

@@ -1,7 +1,7 @@
 import { rangeOfNode } from "../finding.js";
-import type { Evaluator } from "../meaning/evaluator.js";
-import { property } from "../meaning/properties.js";
-import { settle } from "../meaning/values.js";
+import type { Evaluator } from "../evaluator/evaluator.js";
+import { property } from "../evaluator/properties.js";
+import { settle } from "../evaluator/values.js";
 import type { ToolSummary } from "../report.js";
 import type { Applications } from "./applications.js";
 import type { ClassModel } from "./class-model.js";

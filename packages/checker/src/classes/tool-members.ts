@@ -1,8 +1,8 @@
 import { ts } from "ts-morph";
 import { type ClassFacts, FINAL_METHODS, type FinalMethod } from "../../../core/src/internal.js";
-import type { Evaluator } from "../meaning/evaluator.js";
-import { type Member, ownMembers } from "../meaning/members.js";
-import type { ClassValue } from "../meaning/values.js";
+import type { Evaluator } from "../evaluator/evaluator.js";
+import { type Member, ownMembers } from "../evaluator/members.js";
+import type { ClassValue } from "../evaluator/values.js";
 import { hasModifier } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
 import { sourceOf } from "../syntax/source.js";

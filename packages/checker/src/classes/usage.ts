@@ -1,9 +1,9 @@
 import { basename, dirname, extname } from "node:path";
 import { ts } from "ts-morph";
 import { isInstalled, isJavaScript } from "../files/extensions.js";
-import type { Evaluator } from "../meaning/evaluator.js";
-import { lineageOf } from "../meaning/lineage.js";
-import { type ClassValue, optionsOf } from "../meaning/values.js";
+import type { Evaluator } from "../evaluator/evaluator.js";
+import { lineageOf } from "../evaluator/lineage.js";
+import { type ClassValue, optionsOf } from "../evaluator/values.js";
 import { exportsOf } from "../syntax/exports.js";
 import { enclosingFunction, hasModifier, lastName } from "../syntax/nodes.js";
 import { type Source, sourceOf } from "../syntax/source.js";

@@ -1,10 +1,10 @@
 import { ts } from "ts-morph";
-import type { Evaluator } from "../meaning/evaluator.js";
-import { thisOwner, thisValue } from "../meaning/expressions.js";
-import { lineageOf } from "../meaning/lineage.js";
-import { inheritedMember } from "../meaning/members.js";
-import { bound, elementsOf, keyOf, property } from "../meaning/properties.js";
-import { type Frame, frameAround, optionsOf, type Value } from "../meaning/values.js";
+import type { Evaluator } from "../evaluator/evaluator.js";
+import { thisOwner, thisValue } from "../evaluator/expressions.js";
+import { lineageOf } from "../evaluator/lineage.js";
+import { inheritedMember } from "../evaluator/members.js";
+import { bound, elementsOf, keyOf, property } from "../evaluator/properties.js";
+import { type Frame, frameAround, optionsOf, type Value } from "../evaluator/values.js";
 import { type Access, isAccess, unwrap } from "../syntax/nodes.js";
 
 const MAX_GUESSES = 8;

@@ -1,4 +1,4 @@
-import { type External, OF_TYPE, RESULT } from "../meaning/values.js";
+import { type External, OF_TYPE, RESULT } from "../evaluator/values.js";
 
 export type Effect = "file" | "network" | "process" | "database" | "clock" | "randomness" | "write";
 

@@ -1,7 +1,7 @@
 // A helper often has an effect only as a fallback, or behind an option that the hook does not pass.
 import { ts } from "ts-morph";
-import type { Evaluator } from "../meaning/evaluator.js";
-import { callChain, type Frame, OUR_MODULE, type Value } from "../meaning/values.js";
+import type { Evaluator } from "../evaluator/evaluator.js";
+import { callChain, type Frame, OUR_MODULE, type Value } from "../evaluator/values.js";
 import { contains, unwrap } from "../syntax/nodes.js";
 import { isReassigned, lookUp } from "../syntax/scopes.js";
 

@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
-import { thisOwner } from "../meaning/expressions.js";
-import { type Code, type Frame, frameAround } from "../meaning/values.js";
+import { thisOwner } from "../evaluator/expressions.js";
+import { type Code, type Frame, frameAround } from "../evaluator/values.js";
 import { isAccess, lastName, unwrap } from "../syntax/nodes.js";
 import { isReassigned, lookUp } from "../syntax/scopes.js";
 

@@ -1,8 +1,8 @@
 import { ts } from "ts-morph";
-import { argumentsOf } from "../meaning/calls.js";
-import type { Evaluator } from "../meaning/evaluator.js";
-import { lineageOf } from "../meaning/lineage.js";
-import { elementsOf, keyOf, ownProperty } from "../meaning/properties.js";
+import { argumentsOf } from "../evaluator/calls.js";
+import type { Evaluator } from "../evaluator/evaluator.js";
+import { lineageOf } from "../evaluator/lineage.js";
+import { elementsOf, keyOf, ownProperty } from "../evaluator/properties.js";
 import {
   type Frame,
   type FunctionValue,
@@ -10,7 +10,7 @@ import {
   oneOf,
   unknown,
   type Value,
-} from "../meaning/values.js";
+} from "../evaluator/values.js";
 import {
   type Access,
   hasModifier,

@@ -1,5 +1,5 @@
 import { ts } from "ts-morph";
-import type { External } from "../meaning/values.js";
+import type { External } from "../evaluator/values.js";
 import { type Access, isAccess, isAssignment, lastName, unwrap } from "../syntax/nodes.js";
 
 /** The methods of arrays, maps and sets that change them. */
