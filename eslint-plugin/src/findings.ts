@@ -1,9 +1,14 @@
 import { extname, resolve } from "node:path";
 import type { Rule } from "eslint";
-import { Checker, type Diagnostic, SOURCE_EXTENSIONS } from "../../packages/checker/src/index.js";
+import {
+  Checker,
+  type CheckerOptions,
+  type Diagnostic,
+  SOURCE_EXTENSIONS,
+} from "../../packages/checker/src/index.js";
 
-/** One for each `project` setting. They live as long as the editor, and notice changed files. */
-const checkers = new Map<string | undefined, Checker>();
+/** One for each choice of settings. In an editor they live long, and notice changed files. */
+const checkers = new Map<string, Checker>();
 
 /** Keyed by the syntax tree, which is new for each pass; oxlint reuses its `sourceCode` object. */
 const analyses = new WeakMap<object, readonly Diagnostic[]>();
@@ -30,15 +35,28 @@ function sourcePath({ cwd, filename, physicalFilename }: Rule.RuleContext): stri
 }
 
 function checkerFor(context: Rule.RuleContext): Checker {
-  const project = projectSetting(context);
-  let checker = checkers.get(project);
-  if (!checker) checkers.set(project, (checker = new Checker({ project })));
+  const options = settingsOf(context);
+  const key = JSON.stringify(options);
+  let checker = checkers.get(key);
+  if (!checker) {
+    checker = new Checker({ ...options, files: isSingleRun() ? "static" : "live" });
+    checkers.set(key, checker);
+  }
   return checker;
 }
 
-function projectSetting({ cwd, settings }: Rule.RuleContext): string | undefined {
-  const { project } = (settings["inject-prompt"] ?? {}) as { project?: unknown };
-  if (project === undefined) return undefined;
-  if (typeof project === "string") return resolve(cwd, project);
-  throw new TypeError('settings["inject-prompt"].project must be the path of one tsconfig file.');
+function settingsOf({ cwd, settings }: Rule.RuleContext): CheckerOptions {
+  const { project, types = false } = (settings["inject-prompt"] ?? {}) as Record<string, unknown>;
+  if (project !== undefined && typeof project !== "string")
+    throw new TypeError('settings["inject-prompt"].project must be the path of one tsconfig file.');
+  if (typeof types !== "boolean")
+    throw new TypeError('settings["inject-prompt"].types must be true or false.');
+  return { project: project === undefined ? undefined : resolve(cwd, project), types };
+}
+
+/** ESLint's own command lints once and exits, so no file changes under it unless it fixes some. */
+function isSingleRun(): boolean {
+  const [, program = "", ...args] = process.argv;
+  const isCommand = /[\\/](?:\.bin[\\/]eslint|bin[\\/]eslint\.js)$/.test(program);
+  return isCommand && !args.some((arg) => /^--(?:fix|mcp)/.test(arg));
 }

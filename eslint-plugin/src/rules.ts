@@ -1,5 +1,5 @@
 import type { Rule } from "eslint";
-import type { Diagnostic } from "../../packages/checker/src/index.js";
+import { type Diagnostic, docsUrl } from "../../packages/checker/src/index.js";
 import { CODES, type RuleName } from "../../packages/core/src/internal.js";
 import { findingsOf } from "./findings.js";
 
@@ -23,15 +23,16 @@ export const rules: Record<RuleName, Rule.RuleModule> = {
 };
 
 function rule(name: RuleName, description: string): Rule.RuleModule {
-  const codes = Object.entries(CODES).flatMap(([code, info]) => (info.rule === name ? [code] : []));
+  const codes = Object.entries(CODES).filter(([, info]) => info.rule === name);
+  const page = codes[0]?.[1].docs;
   return {
     meta: {
       type: "problem",
-      docs: { description, recommended: true },
+      docs: { description, recommended: true, url: page && docsUrl(page) },
       // Never `fixable`: where a tool's text goes is its author's decision.
       hasSuggestions: true,
       schema: [OPTIONS],
-      messages: Object.fromEntries(codes.map((code) => [code, "{{message}}"])),
+      messages: Object.fromEntries(codes.map(([code]) => [code, "{{message}}"])),
     },
     create: (context) => ({
       Program() {

@@ -1,7 +1,8 @@
+import { attempt } from "./attempt.js";
 import { Applications } from "./classes/applications.js";
 import { type ClassModel, modelOf } from "./classes/class-model.js";
 import { DeclarationJudge } from "./classes/declaration-findings.js";
-import { nameNodeOf } from "./classes/naming.js";
+import { anchorOf, classNameOf, nameNodeOf } from "./classes/naming.js";
 import { strayFindings } from "./classes/stray-findings.js";
 import { type Subject, subjectsOf } from "./classes/subjects.js";
 import { summarize } from "./classes/summary.js";
@@ -46,22 +47,39 @@ export function analyze(program: Program): { tools: ToolSummary[]; findings: Fin
     return findings.filter(({ code }) => !shown.some((other) => other.code === code));
   };
 
-  const subjects = subjectsOf(evaluator, applications);
-  const findings = subjects.flatMap((subject) => {
-    if (subject.value.frame) return judgeMade(subject);
-    const purity =
-      subject.role === "written" ? purityFindings(evaluator, model(subject.value), model) : [];
-    return [...judge(subject), ...purity];
-  });
+  const findings: Finding[] = [];
+  /** What cannot be followed about one class is reported there, and costs no other its check. */
+  const about = <T>(value: ClassValue, check: () => T[]): T[] => {
+    evaluator.renewBudget();
+    return attempt(check, (cause) => {
+      const className = classNameOf(value);
+      const anchor = anchorOf(value);
+      const node = sourceOf(anchor) === program.entry ? anchor : program.entry.ast;
+      const message = `${className} was not checked in full: ${cause}. It is still checked at run time.`;
+      findings.push({ code: "unresolved", className, node, message });
+      return [];
+    });
+  };
 
+  const subjects = subjectsOf(evaluator, applications);
+  for (const subject of subjects) {
+    const { value } = subject;
+    findings.push(...about(value, () => (value.frame ? judgeMade(subject) : judge(subject))));
+  }
   findings.push(...strayFindings(evaluator, applications));
 
   const tools = subjects
     .filter(({ value, role }) => role === "written" || (value.frame && nameNodeOf(value)))
-    .map(({ value }) => model(value))
-    .filter(
-      ({ isTool, lineage }) =>
-        isTool === "yes" || (isTool === "maybe" && lineage.root === "unknown"),
+    .flatMap(({ value }) =>
+      about(value, () => {
+        const { isTool, lineage } = model(value);
+        const isListed = isTool === "yes" || (isTool === "maybe" && lineage.root === "unknown");
+        return isListed ? [summarize(evaluator, applications, model(value))] : [];
+      }),
     );
-  return { tools: tools.map((tool) => summarize(evaluator, applications, tool)), findings };
+
+  // Hooks come last: they lead furthest, and a limit that one reaches must not spoil a declaration.
+  for (const { value } of subjects.filter(({ role }) => role === "written"))
+    findings.push(...about(value, () => purityFindings(evaluator, model(value), model)));
+  return { tools, findings };
 }

@@ -1,20 +1,20 @@
 import { resolve } from "node:path";
-import { ts } from "ts-morph";
+import { ts } from "./compiler.cjs";
+import { CODES } from "../../core/src/internal.js";
 import { analyze } from "./analyze.js";
+import { attempt } from "./attempt.js";
+import { type Disk, lookAtDisk } from "./files/disk.js";
 import { isJavaScript } from "./files/extensions.js";
-import { Layout } from "./files/layout.js";
-import { mayHoldTool } from "./files/may-hold-tool.js";
-import { ModuleResolver } from "./files/module-resolver.js";
-import { type Disk, Program } from "./files/program.js";
+import { Program } from "./files/program.js";
 import { acceptText, asCompilerOutput } from "./files/read-text.js";
 import { SourceCache } from "./files/source-cache.js";
 import { requireTsconfig } from "./files/tsconfig.js";
+import { TypedProgram } from "./files/typed-program.js";
 import { type Finding, rangeOf, rangeOfNode } from "./finding.js";
-import type { Diagnostic, DiagnosticCode, FileReport, SourceRange } from "./report.js";
+import type { Diagnostic, FileReport, SourceRange } from "./report.js";
 import { isSuppressed } from "./suppression.js";
-import { parseSource, type Source } from "./syntax/source.js";
+import type { Source } from "./syntax/source.js";
 
-const WARNINGS: ReadonlySet<DiagnosticCode> = new Set(["hook-impure", "unresolved"]);
 const FILE_START: SourceRange = { line: 1, column: 1, endLine: 1, endColumn: 1 };
 const NOTHING: FileReport = Object.freeze({ tools: [], diagnostics: [] });
 
@@ -26,18 +26,25 @@ export interface CheckerOptions {
    * changes while the checker lives.
    */
   readonly files?: "static" | "live";
+  /**
+   * Whether to ask the compiler's type checker about the calls in a hook that the source alone does
+   * not name. It finds more IO, and is much slower. Default: `false`.
+   */
+  readonly types?: boolean;
 }
 
-/** Checks tool classes by reading their source. It builds no type checker, and runs no code. */
+/** Checks tools by reading their source. It runs none of their code. */
 export class Checker {
   readonly #project: string | undefined;
   readonly #staticDisk: Disk | undefined;
   readonly #sources = new SourceCache();
+  readonly #types: TypedProgram | undefined;
 
   /** @throws {CheckerError} if `project` is not a valid tsconfig. */
-  constructor({ project, files = "live" }: CheckerOptions = {}) {
+  constructor({ project, files = "live", types = false }: CheckerOptions = {}) {
     this.#project = project === undefined ? undefined : requireTsconfig(project).path;
-    this.#staticDisk = files === "static" ? this.#lookAtDisk() : undefined;
+    this.#staticDisk = files === "static" ? lookAtDisk(this.#project, files) : undefined;
+    this.#types = types ? new TypedProgram() : undefined;
   }
 
   /**
@@ -46,23 +53,20 @@ export class Checker {
    */
   check(file: string, text?: string): FileReport {
     const path = resolve(file);
-    const disk = this.#staticDisk ?? this.#lookAtDisk();
+    const disk = this.#staticDisk ?? lookAtDisk(this.#project, "live");
     const content = text === undefined ? disk.layout.read(path) : acceptText(text);
     if (typeof content !== "string") return unchecked(path, content.problem);
-    if (!mayHoldTool(path, content, disk)) return NOTHING;
+    if (!disk.prescan.mayHoldTool(path, content)) return NOTHING;
     const output = asCompilerOutput(path, content);
     if (output) return unchecked(path, output.problem);
-    try {
-      return this.#report(this.#sources.find(path, content) ?? parseSource(path, content), disk);
-    } catch (error) {
-      // By name, because a test runner's sandbox has a RangeError of its own.
-      if ((error as Error).name !== "RangeError") throw error;
-      return unchecked(path, "its code, or code that it imports, is nested too deeply");
-    }
+    return attempt(
+      () => this.#report(this.#sources.parse(path, content), disk),
+      (cause) => unchecked(path, cause),
+    );
   }
 
   #report(source: Source, disk: Disk): FileReport {
-    const { tools, findings } = analyze(new Program(source, disk, this.#sources));
+    const { tools, findings } = analyze(new Program(source, disk, this.#sources, this.#types));
     const diagnostics = findings
       .filter(({ code, node }) => !isSuppressed(source.ast, code, node))
       .map((finding) => diagnosticOf(source.path, finding, rangeOfNode(finding.node)));
@@ -71,23 +75,18 @@ export class Checker {
       diagnostics: distinct([...syntaxDiagnostics(source), ...diagnostics]).sort(byPlace),
     };
   }
-
-  #lookAtDisk(): Disk {
-    const layout = new Layout(this.#project);
-    return { layout, resolver: new ModuleResolver(layout) };
-  }
 }
 
 function diagnosticOf(
   file: string,
-  { code, className, message, suggestions = [] }: Omit<Finding, "node">,
+  { code, className, message, isGuess, suggestions = [] }: Omit<Finding, "node">,
   range: SourceRange,
 ): Diagnostic {
   return {
     file,
     ...range,
     code,
-    severity: WARNINGS.has(code) ? "warning" : "error",
+    severity: isGuess ? "warning" : CODES[code].severity,
     className,
     message,
     suggestions,
@@ -128,7 +127,8 @@ function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   for (const diagnostic of diagnostics) {
     const { code, className, line, column, message } = diagnostic;
     const key = [code, className, line, column, code.startsWith("hook-") ? "" : message].join();
-    if (!seen.has(key)) seen.set(key, diagnostic);
+    const isProof = diagnostic.severity === "error" && seen.get(key)?.severity === "warning";
+    if (!seen.has(key) || isProof) seen.set(key, diagnostic);
   }
   return [...seen.values()];
 }

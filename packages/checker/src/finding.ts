@@ -1,4 +1,4 @@
-import type { ts } from "ts-morph";
+import type { ts } from "./compiler.cjs";
 import type { DiagnosticCode, SourceRange, Suggestion } from "./report.js";
 
 /** A diagnostic that still points at a node, which is always one of the checked file. */
@@ -7,6 +7,8 @@ export interface Finding {
   readonly className: string | null;
   readonly message: string;
   readonly node: ts.Node;
+  /** It rests on a name alone, so it is a warning whatever its code. */
+  readonly isGuess?: boolean;
   readonly suggestions?: readonly Suggestion[];
 }
 

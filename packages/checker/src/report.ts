@@ -10,14 +10,17 @@ export interface SourceRange {
   readonly endColumn: number;
 }
 
-/** A repair that a person may choose. Offsets are into the file's text, after any BOM. */
+/** Replaces a range with a text. Offsets are into the file's text, after any BOM. */
+export interface Edit {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+/** A repair that a person may choose. */
 export interface Suggestion {
   readonly title: string;
-  readonly edits: readonly {
-    readonly start: number;
-    readonly end: number;
-    readonly text: string;
-  }[];
+  readonly edits: readonly Edit[];
 }
 
 export interface Diagnostic extends SourceRange {

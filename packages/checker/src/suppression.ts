@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "./compiler.cjs";
 import type { DiagnosticCode } from "./report.js";
 
 const MARKER = "inject-prompt-ignore";

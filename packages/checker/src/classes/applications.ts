@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { call, construct, runCallsOnClasses } from "../evaluator/calls.js";
 import type { Application, Evaluator } from "../evaluator/evaluator.js";
 import {

@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { type ClassFacts, FAMILIES, type Fault, judgeClass } from "../../../core/src/internal.js";
 import type { Finding } from "../finding.js";
 import type { Application, Evaluator } from "../evaluator/evaluator.js";
@@ -15,6 +15,7 @@ import {
   declarationSuggestions,
   keySuggestions,
   methodSuggestions,
+  misspeltHook,
   spellingSuggestions,
 } from "./suggestions.js";
 import { hiddenMethodsCause } from "./tool-members.js";
@@ -99,9 +100,7 @@ export class DeclarationJudge {
           classes.map((link) => hiddenMethodsCause(this.evaluator, link)).find(Boolean);
         if (model.isTool === "maybe" || root === "framework") return [];
         return [
-          gap
-            ? this.#unresolved("has a formatPrompt method", gap)
-            : { ...finding, node: this.#anchor },
+          gap ? this.#unresolved("has a formatPrompt method", gap) : this.#missingHook(finding),
         ];
       }
       case "field-hook":
@@ -132,6 +131,12 @@ export class DeclarationJudge {
       return { node, suggestions: keySuggestions(node, family) };
     const canRespell = fault.suggestion && literal && this.#isLocal(literal);
     return { node, suggestions: canRespell ? spellingSuggestions(literal, fault.suggestion) : [] };
+  }
+
+  #missingHook(finding: Omit<Finding, "node">): Finding {
+    const members = this.model.lineage.classes.flatMap(({ node }) => [...node.members]);
+    const { hint, suggestions } = misspeltHook(members, this.file);
+    return { ...finding, message: finding.message + hint, node: this.#anchor, suggestions };
   }
 
   #missingDeclaration(finding: Omit<Finding, "node">): Finding[] {

@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import type { Family } from "../../../core/src/index.js";
 import {
   type DeclarationFacts,

@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { type ClassValue, originOf } from "../evaluator/values.js";
 import { hasModifier, isAssignment, lastName, unwrap } from "../syntax/nodes.js";
 

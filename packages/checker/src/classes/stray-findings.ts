@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { type ClassFacts, FAMILIES, judgeClass } from "../../../core/src/internal.js";
 import type { Finding } from "../finding.js";
 import type { Application, Evaluator } from "../evaluator/evaluator.js";

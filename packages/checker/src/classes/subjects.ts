@@ -1,9 +1,8 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { passesTool } from "../evaluator/calls.js";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { lineageOf } from "../evaluator/lineage.js";
 import { type ClassValue, originOf, type Value } from "../evaluator/values.js";
-import { leadsToImport } from "../syntax/leads-to-import.js";
 import { isClassName, lastName, unwrap } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
 import { hasSyntaxError, sourceOf } from "../syntax/source.js";
@@ -32,7 +31,7 @@ export function subjectsOf(evaluator: Evaluator, applications: Applications): Su
   for (const { expression } of entry.constructions.filter(({ expression }) =>
     isCallResult(expression),
   )) {
-    if (!entry.namesUs && !leadsToImport(expression)) continue;
+    if (!evaluator.program.mayLeadToUs(expression)) continue;
     const value = evaluator.evaluate(expression, undefined);
     if (isMadeHere(value)) add(value, "constructed");
   }

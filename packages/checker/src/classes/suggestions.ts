@@ -1,24 +1,17 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import type { Family } from "../../../core/src/index.js";
-import { openPositions } from "../../../core/src/internal.js";
+import { didYouMean, openPositions } from "../../../core/src/internal.js";
+import { insert, replace } from "../edits.js";
 import { isJavaScript } from "../files/extensions.js";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { isOurs, OUR_MODULE } from "../evaluator/values.js";
-import type { Suggestion } from "../report.js";
+import type { Edit, Suggestion } from "../report.js";
 import { hasModifier, unwrap } from "../syntax/nodes.js";
 import { declaredIn } from "../syntax/scopes.js";
-import { sourceOf } from "../syntax/source.js";
-
-type Edit = Suggestion["edits"][number];
+import { type Source, sourceOf } from "../syntax/source.js";
 
 const USUAL_POSITIONS = `{ chat: "${openPositions("chat")[0]}", desk: "${openPositions("desk")[0]}" }`;
 
-const insert = (at: number, text: string): Edit => ({ start: at, end: at, text });
-const replace = (node: ts.Node, text: string): Edit => ({
-  start: node.getStart(),
-  end: node.end,
-  text,
-});
 const newline = (node: ts.Node): string => (sourceOf(node).text.includes("\r\n") ? "\r\n" : "\n");
 
 /** A line break, and the indentation of the line that a node starts on. */
@@ -28,10 +21,25 @@ function nextLine(node: ts.Node): string {
   return newline(node) + (/^[ \t]*/.exec(text.slice(lineStart, node.getStart()))?.[0] ?? "");
 }
 
-/** Corrects the spelling of a position. */
+/** Corrects the spelling of a position, or of a member's name. */
 export function spellingSuggestions(literal: ts.Node, meant: string): Suggestion[] {
-  const mark = literal.getText().charAt(0);
+  const mark = ts.isIdentifier(literal) ? "" : literal.getText().charAt(0);
   return [{ title: `Change to "${meant}"`, edits: [replace(literal, mark + meant + mark)] }];
+}
+
+/** A sentence and a repair for the member that was probably meant to be the hook, if there is one. */
+export function misspeltHook(
+  members: readonly (ts.ClassElement | ts.ObjectLiteralElement)[],
+  file: Source,
+): { hint: string; suggestions: Suggestion[] } {
+  for (const { name } of members) {
+    if (!name || !ts.isIdentifier(name) || name.text === "formatPrompt") continue;
+    const hint = didYouMean(name.text, ["formatPrompt"]);
+    if (!hint) continue;
+    const suggestions = sourceOf(name) === file ? spellingSuggestions(name, "formatPrompt") : [];
+    return { hint: ` It has "${name.text}".${hint}`, suggestions };
+  }
+  return { hint: "", suggestions: [] };
 }
 
 /** Adds the missing key, once for each value that it may have. */

@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { type ClassFacts, FINAL_METHODS, type FinalMethod } from "../../../core/src/internal.js";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { type Member, ownMembers } from "../evaluator/members.js";

@@ -1,5 +1,5 @@
 import { basename, dirname, extname } from "node:path";
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { isInstalled, isJavaScript } from "../files/extensions.js";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { lineageOf } from "../evaluator/lineage.js";
@@ -25,14 +25,16 @@ export function filesUsing(evaluator: Evaluator, subject: ClassValue): Source[] 
   const home = sourceOf(subject.node);
   if (isInstalled(home.path)) return [];
   const words = exportedAs(evaluator, subject).map((name) =>
-    name === "default" ? `/${moduleName(home.path)}` : name,
+    name === "default"
+      ? `/${escape(moduleName(home.path))}`
+      : `(?<![\\w$])${escape(name)}(?![\\w$])`,
   );
-  const others =
-    words.length > 0
-      ? program.search(home.path, (text) => words.some((word) => text.includes(word)))
-      : [];
+  const mention = new RegExp(words.join("|"));
+  const others = words.length > 0 ? program.search(home.path, (text) => mention.test(text)) : [];
   return [...new Set([home, ...others])];
 }
+
+const escape = (text: string): string => text.replace(/\W/g, "\\$&");
 
 function moduleName(path: string): string {
   const name = basename(path, extname(path));

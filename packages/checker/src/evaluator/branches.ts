@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { returnsIn } from "../syntax/nodes.js";
 import type { Evaluator } from "./evaluator.js";
 import { constant, type Frame, oneOf, type Value } from "./values.js";

@@ -1,5 +1,5 @@
 // The calls that are understood without their source: the language's, Node's and compilers' helpers.
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { isAccess, lastName, unwrap } from "../syntax/nodes.js";
 import { call } from "./calls.js";
 import { isDecorateHelper } from "./declarations.js";

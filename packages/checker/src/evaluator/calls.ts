@@ -1,6 +1,5 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { isAccess, isClassName, lastName, quote, unwrap } from "../syntax/nodes.js";
-import { leadsToImport } from "../syntax/leads-to-import.js";
 import { lookUp } from "../syntax/scopes.js";
 import { callsWithin } from "../syntax/search.js";
 import { sourceOf } from "../syntax/source.js";
@@ -15,6 +14,7 @@ import {
   constant,
   type Declarer,
   type External,
+  externalInstance,
   type Frame,
   frameAround,
   type FunctionValue,
@@ -27,6 +27,7 @@ import {
   RESULT,
   settle,
   unknown,
+  unresolved,
   type Value,
 } from "./values.js";
 
@@ -117,7 +118,7 @@ function callExternal(
   }
   const standard = standardResult(evaluator, callee, args, site);
   if (standard) return standard;
-  const result = { ...callee, path: [...callee.path, RESULT], madeFrom: args };
+  const result = { ...callee, path: [...callee.path, RESULT], madeFrom: args, missing: undefined };
   if (!callee.open) return result;
   let inside: Value | undefined;
   const open = (): Value => (inside ??= call(evaluator, settle(callee), args, site));
@@ -156,13 +157,10 @@ function mayAddMethods(callee: ts.Node, site: Code): boolean {
 
 export function construct(callee: Value): Value {
   if (callee.kind === "class") return { kind: "instance", of: callee };
-  if (callee.kind !== "external") return unknown("it is constructed at run time");
-  return {
-    kind: "external",
-    module: callee.module,
-    path: [...callee.path, RESULT],
-    file: callee.file,
-  };
+  if (callee.kind === "external") return externalInstance(callee, RESULT);
+  if (callee.kind === "choice") return oneOf(callee.options.map(construct));
+  const isUnresolved = callee.kind === "unknown" && callee.unresolved;
+  return isUnresolved ? unresolved(callee.cause) : unknown("it is constructed at run time");
 }
 
 /** Evaluates the calls within `scope` that may hand a class to our decorator, so that they are recorded. */
@@ -185,7 +183,7 @@ export function passesTool(
   node: ts.CallExpression,
   frame: Frame | undefined,
 ): boolean {
-  if (!frame && !leadsToImport(node)) return false;
+  if (!frame && !evaluator.program.mayLeadToUs(node)) return false;
   const evaluate = (part: ts.Node): Value => evaluator.evaluate(part, frame);
   const list = loopedOver(node);
   const classes = node.arguments

@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { isAccess, isFunction, lastName, quote, unwrap } from "../syntax/nodes.js";
 import { declaredIn, lookUp } from "../syntax/scopes.js";
 import { assignmentsTo } from "../syntax/search.js";

@@ -1,14 +1,23 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import type { Program } from "../files/program.js";
 import { memo } from "../memo.js";
 import { quote, unwrap } from "../syntax/nodes.js";
 import { declarationValue } from "./declarations.js";
 import { expressionValue } from "./expressions.js";
 import { typeValue } from "./types.js";
-import { type Code, type Declarer, type Frame, unknown, type Value } from "./values.js";
+import {
+  type Code,
+  type Declarer,
+  type Frame,
+  type Unknown,
+  unknown,
+  unresolved,
+  type Value,
+} from "./values.js";
 
 const MAX_DEPTH = 300;
 const MAX_STEPS = 500_000;
+const PENDING = Symbol("pending");
 
 /** A declarer being called on something, as a decorator or in a plain call. */
 export interface Application extends Code {
@@ -25,32 +34,62 @@ export class Evaluator {
   readonly applications: Application[] = [];
   /** The classes that were handed to a function which may add methods to them. */
   readonly patched = new Set<Value>();
-  readonly #values = new Map<Frame | undefined, Map<ts.Node, Value | "pending">>();
+  readonly #values = new Map<Frame | undefined, Map<ts.Node, Value | typeof PENDING>>();
+  readonly #members = new Map<Code, Map<string, unknown>>();
   #depth = 0;
   #steps = 0;
 
   constructor(readonly program: Program) {}
 
+  /** Gives the next class or hook a budget of its own, so that no other can use it up. */
+  renewBudget(): void {
+    this.#steps = 0;
+  }
+
   /** The value of an expression, a declaration or a type. The same question gets the same object. */
   evaluate(code: ts.Node, frame: Frame | undefined): Value {
     const node = unwrap(code);
-    const values = memo(this.#values, frame, () => new Map<ts.Node, Value | "pending">());
-    const known = values.get(node);
-    if (known) return known === "pending" ? unknown(`${quote(node)} depends on itself`) : known;
+    const values = memo(this.#values, frame, () => new Map<ts.Node, Value | typeof PENDING>());
     // A class costs nothing to evaluate, and must have one identity whatever the budget.
-    if ((this.#depth >= MAX_DEPTH || ++this.#steps > MAX_STEPS) && !ts.isClassLike(node)) {
-      return unknown(`${quote(node)} takes too many steps to follow`);
-    }
+    if (ts.isClassLike(node))
+      return memo(values, node, () => ({ kind: "class", node, frame }) as const) as Value;
+    return this.#once(
+      values,
+      node,
+      node,
+      () =>
+        expressionValue(this, node, frame) ??
+        declarationValue(this, node, frame) ??
+        typeValue(this, node, frame) ??
+        unknown(`${quote(node)} is computed at run time`),
+    );
+  }
 
-    values.set(node, "pending");
+  /** A member of an object, which may be built from itself: `state = { ...state }`. */
+  member<V extends Value | undefined>(owner: Code, name: string, find: () => V): V | Unknown {
+    const members = memo(this.#members, owner, () => new Map<string, unknown>());
+    return this.#once(members, name, owner.node, find);
+  }
+
+  /** Answers each question once, within the limits, and ends one that leads back to itself. */
+  #once<K, V>(answers: Map<K, unknown>, key: K, node: ts.Node, compute: () => V): V | Unknown {
+    const known = answers.get(key);
+    if (known === PENDING) return unknown(`${quote(node)} depends on itself`);
+    if (answers.has(key)) return known as V;
+    if (this.#depth >= MAX_DEPTH || ++this.#steps > MAX_STEPS)
+      return unresolved(`${quote(node)} takes too many steps to follow`);
+
+    answers.set(key, PENDING);
     this.#depth++;
-    const value =
-      expressionValue(this, node, frame) ??
-      declarationValue(this, node, frame) ??
-      typeValue(this, node, frame) ??
-      unknown(`${quote(node)} is computed at run time`);
-    this.#depth--;
-    values.set(node, value);
-    return value;
+    try {
+      const value = compute();
+      answers.set(key, value);
+      return value;
+    } catch (error) {
+      answers.delete(key);
+      throw error;
+    } finally {
+      this.#depth--;
+    }
   }
 }

@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { isExportsObject } from "../syntax/exports.js";
 import { hasModifier, isAccess, isFunction, quote } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
@@ -19,8 +19,6 @@ import {
   type Value,
 } from "./values.js";
 
-const { SyntaxKind } = ts;
-
 /** The value of an expression, or `undefined` for one that is not followed. */
 export function expressionValue(
   evaluator: Evaluator,
@@ -33,7 +31,6 @@ export function expressionValue(
   if (ts.isIdentifier(node)) return nameValue(evaluator, node, frame);
   if (ts.isCallExpression(node)) return callValue(evaluator, node, frame);
   if (ts.isNewExpression(node)) return construct(evaluate(node.expression));
-  if (ts.isClassLike(node)) return { kind: "class", node, frame };
   if (isFunction(node)) return { kind: "function", node, frame };
   if (ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node))
     return { kind: "literal", node, frame };
@@ -44,7 +41,7 @@ export function expressionValue(
   if (ts.isSpreadElement(node)) return property(evaluator, evaluate(node.expression), "0");
   if (ts.isAwaitExpression(node)) return evaluate(node.expression);
   if (ts.isBinaryExpression(node)) return binaryValue(node, evaluate);
-  if (ts.isPrefixUnaryExpression(node) && node.operator === SyntaxKind.ExclamationToken) {
+  if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken) {
     const operand = evaluate(node.operand);
     return operand.kind === "constant" ? constant(!operand.value) : undefined;
   }
@@ -60,16 +57,16 @@ export function expressionValue(
     ]);
     return concatenate([constant(node.head.text), ...spans]);
   }
-  if (node.kind === SyntaxKind.ThisKeyword) return thisValue(evaluator, node, frame);
+  if (node.kind === ts.SyntaxKind.ThisKeyword) return thisValue(evaluator, node, frame);
   return constantValue(node);
 }
 
 function constantValue(node: ts.Node): Value | undefined {
   if (ts.isStringLiteralLike(node)) return constant(node.text, node);
   if (ts.isNumericLiteral(node)) return constant(Number(node.text), node);
-  if (node.kind === SyntaxKind.NullKeyword) return constant(null, node);
-  if (node.kind === SyntaxKind.TrueKeyword) return constant(true, node);
-  if (node.kind === SyntaxKind.FalseKeyword) return constant(false, node);
+  if (node.kind === ts.SyntaxKind.NullKeyword) return constant(null, node);
+  if (node.kind === ts.SyntaxKind.TrueKeyword) return constant(true, node);
+  if (node.kind === ts.SyntaxKind.FalseKeyword) return constant(false, node);
   return ts.isVoidExpression(node) ? constant(undefined) : undefined;
 }
 
@@ -78,32 +75,33 @@ function binaryValue(
   evaluate: (node: ts.Node) => Value,
 ): Value | undefined {
   switch (operatorToken.kind) {
-    case SyntaxKind.CommaToken:
-    case SyntaxKind.EqualsToken:
+    case ts.SyntaxKind.CommaToken:
+    case ts.SyntaxKind.EqualsToken:
       return evaluate(right);
-    case SyntaxKind.EqualsEqualsEqualsToken:
-    case SyntaxKind.ExclamationEqualsEqualsToken: {
+    case ts.SyntaxKind.EqualsEqualsEqualsToken:
+    case ts.SyntaxKind.ExclamationEqualsEqualsToken: {
       const first = evaluate(left);
       const second = first.kind === "constant" ? evaluate(right) : first;
       if (first.kind !== "constant" || second.kind !== "constant") return undefined;
       return constant(
         (first.value === second.value) ===
-          (operatorToken.kind === SyntaxKind.EqualsEqualsEqualsToken),
+          (operatorToken.kind === ts.SyntaxKind.EqualsEqualsEqualsToken),
       );
     }
-    case SyntaxKind.PlusToken: {
+    case ts.SyntaxKind.PlusToken: {
       const first = settle(evaluate(left));
       return first.kind === "constant" && typeof first.value === "string"
         ? concatenate([first, evaluate(right)])
         : undefined;
     }
-    case SyntaxKind.QuestionQuestionToken:
-    case SyntaxKind.QuestionQuestionEqualsToken:
-    case SyntaxKind.BarBarToken: {
+    case ts.SyntaxKind.QuestionQuestionToken:
+    case ts.SyntaxKind.QuestionQuestionEqualsToken:
+    case ts.SyntaxKind.BarBarToken: {
       const orElse = (first: Value): Value[] => {
         if (first.kind === "unknown" || first.kind === "external") return [first, evaluate(right)];
         const isFalsy = first.kind === "constant" && !first.value;
-        const skipped = operatorToken.kind === SyntaxKind.BarBarToken ? isFalsy : isNullish(first);
+        const skipped =
+          operatorToken.kind === ts.SyntaxKind.BarBarToken ? isFalsy : isNullish(first);
         return [skipped ? evaluate(right) : first];
       };
       return oneOf(optionsOf(evaluate(left)).flatMap(orElse));
@@ -143,6 +141,6 @@ export function thisValue(evaluator: Evaluator, node: ts.Node, frame: Frame | un
     evaluator.evaluate(owner.parent, frameAround(owner.parent, frame));
   if (!holder || holder.kind !== "class") return unknown(`${quote(node)} depends on the caller`);
   const isStatic =
-    hasModifier(owner, SyntaxKind.StaticKeyword) || ts.isClassStaticBlockDeclaration(owner);
+    hasModifier(owner, ts.SyntaxKind.StaticKeyword) || ts.isClassStaticBlockDeclaration(owner);
   return isStatic ? holder : { kind: "instance", of: holder };
 }

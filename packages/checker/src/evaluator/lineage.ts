@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { baseExpression, quote } from "../syntax/nodes.js";
 import { hasSyntaxError, sourceOf } from "../syntax/source.js";
 import type { Evaluator } from "./evaluator.js";

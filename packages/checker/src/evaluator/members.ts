@@ -1,12 +1,27 @@
-import { ts } from "ts-morph";
-import { accessedName, hasModifier, isAccess, isFunction, lastName } from "../syntax/nodes.js";
+import { ts } from "../compiler.cjs";
+import {
+  accessedName,
+  baseExpression,
+  hasModifier,
+  isAccess,
+  isFunction,
+  lastName,
+} from "../syntax/nodes.js";
 import { assignmentsTo, callsTo } from "../syntax/search.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Evaluator } from "./evaluator.js";
 import { thisOwner } from "./expressions.js";
 import { lineageOf } from "./lineage.js";
 import { keyOf, ownProperty } from "./properties.js";
-import { type ClassValue, type Code, frameAround, oneOf, type Value } from "./values.js";
+import {
+  type ClassValue,
+  type Code,
+  externalInstance,
+  frameAround,
+  OF_TYPE,
+  oneOf,
+  type Value,
+} from "./values.js";
 
 /** One place where a class gets a member. */
 export interface Member extends Code {
@@ -35,7 +50,7 @@ export function inheritedMember(
   name: string,
   side: "instance" | "static",
 ): Value | undefined {
-  const { classes } = lineageOf(evaluator, start);
+  const { classes, base } = visibleAncestry(evaluator, start, side);
   const members = classes.flatMap((owner) => ownMembers(evaluator, owner, name));
   const evaluate = ({ node, frame }: Member): Value => evaluator.evaluate(node, frame);
   const placed = (...placements: Member["placement"][]): Member[] =>
@@ -46,7 +61,8 @@ export function inheritedMember(
     side === "static"
       ? placed("static")
       : [...placed("prototype").filter(({ node }) => !ts.isSetAccessor(node)), ...placed("type")];
-  if (fields.length === 0) return nearest && evaluate(nearest);
+  if (fields.length === 0)
+    return nearest ? evaluate(nearest) : base && ownProperty(evaluator, base, name);
   // A subclass's field replaces its parent's, but a declaration and its assignments add up.
   const owner = fields[0]?.owner;
   const own = fields.filter((field) => field.owner === owner);
@@ -56,6 +72,27 @@ export function inheritedMember(
   return oneOf(
     [...assigned, ...(nearest && isFunction(nearest.node) ? [nearest] : [])].map(evaluate),
   );
+}
+
+/**
+ * The classes to look in for a member, and what stands for the rest. A package's class is known by
+ * its name, as in `extends PrismaClient`: its declaration file would not show what a method does.
+ */
+function visibleAncestry(
+  evaluator: Evaluator,
+  start: ClassValue,
+  side: "instance" | "static",
+): { classes: readonly ClassValue[]; base?: Value } {
+  const { classes, root } = lineageOf(evaluator, start);
+  if (side === "static" || root === "ours" || root === "framework") return { classes };
+  for (const [index, { node, frame }] of classes.entries()) {
+    const expression = baseExpression(node);
+    const base = expression && evaluator.evaluate(expression, frame);
+    if (base?.kind === "external")
+      return { classes: classes.slice(0, index + 1), base: externalInstance(base, OF_TYPE) };
+    if (base?.kind === "unknown" && base.unresolved) return { classes, base };
+  }
+  return { classes };
 }
 
 function writtenMembers(evaluator: Evaluator, owner: ClassValue, name: string): Member[] {

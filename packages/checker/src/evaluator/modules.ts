@@ -1,5 +1,5 @@
 import { isBuiltin } from "node:module";
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { isInstalled } from "../files/extensions.js";
 import { exportsOf } from "../syntax/exports.js";
 import { declaredIn } from "../syntax/scopes.js";
@@ -13,7 +13,9 @@ import {
   type Namespace,
   OUR_MODULE,
   settle,
+  type Unknown,
   unknown,
+  unresolved,
   type Value,
 } from "./values.js";
 
@@ -89,12 +91,13 @@ function load(
   if (isBuiltin(module)) return { kind: "external", module, path: [] };
 
   const { program } = evaluator;
-  const failure = (problem: string): Value =>
-    unknown(`the import ${JSON.stringify(module)} cannot be followed: ${problem}`);
+  const failure = (problem: string): Unknown =>
+    unresolved(`the import ${JSON.stringify(module)} cannot be followed: ${problem}`);
   const resolution = program.disk.resolver.resolve(module, sourceOf(site).path);
   if ("problem" in resolution) {
-    const open = (): Value => failure(resolution.problem);
-    return resolution.local ? open() : { kind: "external", module, path: [], open };
+    const failed = failure(resolution.problem);
+    if (resolution.local) return failed;
+    return { kind: "external", module, path: [], missing: failed.cause, open: () => failed };
   }
   if (!module.startsWith(".") && program.isOurEntry(resolution.path)) return OUR_EXPORTS;
   const open = (): Value => {

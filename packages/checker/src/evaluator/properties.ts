@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { isAccess, quote, unwrap } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
 import { assignmentsTo } from "../syntax/search.js";
@@ -10,6 +10,7 @@ import { inheritedMember } from "./members.js";
 import { exportedBeside, starredExport } from "./modules.js";
 import {
   type ClassValue,
+  type Code,
   constant,
   type External,
   type Frame,
@@ -20,6 +21,7 @@ import {
   optionsOf,
   settle,
   unknown,
+  unresolved,
   type Value,
 } from "./values.js";
 
@@ -41,10 +43,13 @@ export function keyOf(
 /** `owner[name]`, with a getter's result in place of the getter. */
 export function property(evaluator: Evaluator, owner: Value, name: string): Value {
   const value = ownProperty(evaluator, owner, name);
-  if (value?.kind === "function" && ts.isGetAccessor(value.node))
-    return call(evaluator, value, [], value);
+  if (value?.kind === "function" && ts.isGetAccessor(value.node)) {
+    const holder = owner.kind === "instance" ? owner.of : "node" in owner ? owner : value;
+    const key = `get ${owner.kind} ${name}`;
+    return evaluator.member(holder as Code, key, () => call(evaluator, value, [], value));
+  }
   if (value) return value;
-  if (owner.kind === "namespace" && owner.lack) return unknown(owner.lack(name));
+  if (owner.kind === "namespace" && owner.lack) return unresolved(owner.lack(name));
   const isComplete = owner.kind === "literal" && ts.isObjectLiteralExpression(owner.node);
   return isComplete
     ? constant(undefined)
@@ -57,7 +62,9 @@ export function ownProperty(evaluator: Evaluator, owner: Value, name: string): V
     case "namespace":
       return owner.member(name);
     case "literal":
-      return bound(literalProperty(evaluator, owner, name), owner);
+      return evaluator.member(owner, name, () =>
+        bound(literalProperty(evaluator, owner, name), owner),
+      );
     case "instance":
       return bound(inheritedMember(evaluator, owner.of, name, "instance"), owner);
     case "class":
@@ -80,6 +87,7 @@ export function ownProperty(evaluator: Evaluator, owner: Value, name: string): V
       const { cause, parameter, likely } = owner;
       return unknown(cause, {
         parameter,
+        unresolved: owner.unresolved,
         likely: likely && (() => property(evaluator, likely(), name)),
       });
     }

@@ -1,9 +1,18 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { quote } from "../syntax/nodes.js";
 import type { Evaluator } from "./evaluator.js";
 import { importModule } from "./modules.js";
 import { keyOf, property } from "./properties.js";
-import { constant, type Frame, isNullish, OF_TYPE, oneOf, unknown, type Value } from "./values.js";
+import {
+  constant,
+  externalInstance,
+  type Frame,
+  isNullish,
+  OF_TYPE,
+  oneOf,
+  unknown,
+  type Value,
+} from "./values.js";
 
 const TRANSPARENT_TYPES = new Set([
   "Readonly",
@@ -62,11 +71,5 @@ export function typeValue(
 
 function memberOfType(named: Value): Value {
   if (named.kind === "class") return { kind: "instance", of: named };
-  if (named.kind !== "external") return named;
-  return {
-    kind: "external",
-    module: named.module,
-    path: [...named.path, OF_TYPE],
-    file: named.file,
-  };
+  return named.kind === "external" ? externalInstance(named, OF_TYPE) : named;
 }

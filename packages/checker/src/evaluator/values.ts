@@ -1,4 +1,4 @@
-import type { ts } from "ts-morph";
+import type { ts } from "../compiler.cjs";
 import { contains } from "../syntax/nodes.js";
 
 export const OUR_MODULE = "inject-prompt";
@@ -85,6 +85,8 @@ export interface External {
   readonly path: readonly string[];
   /** The package's entry file, if it is installed. */
   readonly file?: string;
+  /** Why the package cannot be found, as a clause. What its functions return does not have this. */
+  readonly missing?: string;
   /** Looks inside the package. */
   readonly open?: Lazy;
   /** The arguments of the call that gave it. */
@@ -102,6 +104,8 @@ export interface Unknown {
   readonly cause: string;
   /** It comes from a parameter, so each call of the function can be judged instead. */
   readonly parameter?: boolean;
+  /** It has a source, which could not be followed. What a call of it returns does not have this. */
+  readonly unresolved?: boolean;
   /** What it is by its type, its default or its first value. */
   readonly likely?: Lazy;
   /** The values that went into it, one of which it may extend: an unseen mixin's arguments. */
@@ -118,9 +122,12 @@ export const unknown = (cause: string, details?: Omit<Unknown, "kind" | "cause">
   kind: "unknown",
   cause,
   parameter: details?.parameter,
+  unresolved: details?.unresolved,
   likely: details?.likely,
   madeFrom: details?.madeFrom,
 });
+
+export const unresolved = (cause: string): Unknown => unknown(cause, { unresolved: true });
 
 export const optionsOf = (value: Value): readonly Value[] =>
   value.kind === "choice" ? value.options : [value];
@@ -129,7 +136,7 @@ const MAX_OPTIONS = 256;
 
 export function oneOf(values: readonly Value[]): Value {
   const options = [...new Set(values.flatMap(optionsOf))];
-  if (options.length > MAX_OPTIONS) return unknown("it has too many possible values");
+  if (options.length > MAX_OPTIONS) return unresolved("it has too many possible values");
   return options.length > 1 ? { kind: "choice", options } : (options[0] ?? constant(undefined));
 }
 
@@ -145,6 +152,12 @@ export const isDeclarer = (value: Value): boolean =>
 export function isOurs(value: Value, name: "BaseTool" | "InjectPrompt"): boolean {
   return value.kind === "external" && value.module === OUR_MODULE && value.path.join() === name;
 }
+
+/** An instance of a package's or a global class, or a value of such a type. */
+export const externalInstance = (
+  { module, path, file, missing }: External,
+  step: typeof RESULT | typeof OF_TYPE,
+): External => ({ kind: "external", module, path: [...path, step], file, missing });
 
 /** Follows a value into its package's own files, as far as they go. */
 export function settle(value: Value): Value {

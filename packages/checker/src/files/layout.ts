@@ -1,9 +1,9 @@
-import { type Dirent, readdirSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ts } from "ts-morph";
 import { memo } from "../memo.js";
 import { isSourceName } from "./extensions.js";
-import { readText, type Unreadable } from "./read-text.js";
+import { readText, realPath, type Unreadable } from "./read-text.js";
+import { splitSpecifier } from "./specifiers.js";
 import { currentTsconfig, type Tsconfig } from "./tsconfig.js";
 
 /** How many files one search of a package reads, at most. */
@@ -21,7 +21,7 @@ export class Layout {
   readonly #texts = new Map<string, string>();
   #characters = 0;
 
-  constructor(private readonly project: string | undefined) {}
+  constructor(readonly project: string | undefined) {}
 
   /** A file may be needed three times: to be checked, to be imported and to be searched. */
   read(path: string): string | Unreadable {
@@ -35,9 +35,33 @@ export class Layout {
     return text;
   }
 
+  nearestTsconfig(file: string): string | undefined {
+    return this.#findUp(dirname(file), "tsconfig.json", "jsconfig.json");
+  }
+
+  /** The nearest place above a file that can change what a package's name or an alias means. */
+  scopeOf(file: string): string {
+    const markers = ["tsconfig.json", "jsconfig.json", "package.json", "node_modules"];
+    return dirname(this.#findUp(dirname(file), ...markers) ?? file);
+  }
+
+  /** The real folder of the package that a specifier names, if it is installed or linked. */
+  packageFolder(specifier: string, from: string): string | undefined {
+    const folder = this.#findUp(from, join("node_modules", splitSpecifier(specifier).name));
+    return folder && realPath(folder);
+  }
+
+  /** Whether a specifier is one that the package.json around a file gives to its own files. */
+  isOwnName(specifier: string, file: string): boolean {
+    const manifest = this.#findUp(dirname(file), "package.json");
+    const nameIn = (text: string): string | undefined => /"name"\s*:\s*"([^"]*)"/.exec(text)?.[1];
+    const isName = (text: string): boolean => nameIn(text) === splitSpecifier(specifier).name;
+    return specifier.startsWith("#") || (manifest !== undefined && this.#passes(manifest, isName));
+  }
+
   /** The tsconfigs that may govern a file, best first, with the projects that they reference. */
   tsconfigsFor(file: string): Tsconfig[] {
-    const nearest = this.#findUp(dirname(file), "tsconfig.json", "jsconfig.json");
+    const nearest = this.nearestTsconfig(file);
     const project = this.project && this.#withReferences(this.project);
     if (!project) return nearest ? this.#withReferences(nearest) : [];
     // Two referenced projects may give one alias two meanings: a file's own comes first.
@@ -66,10 +90,13 @@ export class Layout {
   search(file: string, test: (text: string) => boolean): string[] {
     const folder = dirname(file);
     const marker = this.#findUp(folder, "package.json") ?? this.#findUp(folder, "tsconfig.json");
-    const root = marker ? dirname(marker) : folder;
-    return memo(this.#listings, root, () => listSources(root)).filter((path) =>
+    return this.sourcesIn(marker ? dirname(marker) : folder).filter((path) =>
       this.#passes(path, test),
     );
+  }
+
+  sourcesIn(folder: string): readonly string[] {
+    return memo(this.#listings, folder, () => listSources(folder));
   }
 
   #passes(path: string, test: (text: string) => boolean): boolean {
@@ -90,7 +117,7 @@ export class Layout {
 
   #findUp(folder: string, ...names: string[]): string | undefined {
     return memo(this.#nearest, `${folder}\0${names.join()}`, () => {
-      const found = names.map((name) => join(folder, name)).find(ts.sys.fileExists);
+      const found = names.map((name) => join(folder, name)).find(existsSync);
       return (
         found ?? (dirname(folder) === folder ? undefined : this.#findUp(dirname(folder), ...names))
       );

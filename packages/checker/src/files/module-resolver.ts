@@ -1,18 +1,11 @@
-import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { ts } from "ts-morph";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { ts } from "../compiler.cjs";
 import { memo } from "../memo.js";
 import { isDeclarationFile, isInstalled } from "./extensions.js";
 import type { Layout } from "./layout.js";
+import { isRelative } from "./specifiers.js";
 import type { Tsconfig } from "./tsconfig.js";
 
-/** The most lenient resolution: whether an import is spelt as Node demands is the compiler's business. */
-const LENIENT: ts.CompilerOptions = {
-  module: ts.ModuleKind.Preserve,
-  moduleResolution: ts.ModuleResolutionKind.Bundler,
-  allowJs: true,
-  resolveJsonModule: true,
-};
-const IMPORT_THEN_REQUIRE = [ts.ModuleKind.ESNext, ts.ModuleKind.CommonJS] as const;
 const OUTPUT_ENDING = /(?:\.d\.([cm]?)ts|\.([cm]?)js)$/;
 
 const BUNDLER_OUTPUT = /^(.*)[\\/](?:dist|build)[\\/](?:(?:esm|cjs|types)[\\/])?(.+)$/;
@@ -29,14 +22,16 @@ export class ModuleResolver {
   constructor(private readonly layout: Layout) {}
 
   resolve(specifier: string, importer: string): Resolution {
-    const key = `${dirname(importer)}\0${specifier}`;
+    // Only a relative import means something else in each folder of a project.
+    const origin = isRelative(specifier) ? dirname(importer) : this.layout.scopeOf(importer);
+    const key = `${origin}\0${specifier}`;
     return memo(this.#resolutions, key, () => this.#resolve(specifier, importer));
   }
 
   #resolve(specifier: string, importer: string): Resolution {
-    const isRelative = specifier.startsWith(".") || isAbsolute(specifier);
     const nearby =
-      isRelative && (usualTarget(specifier, importer) ?? this.#attempt(specifier, importer, {}));
+      isRelative(specifier) &&
+      (usualTarget(specifier, importer) ?? this.#attempt(specifier, importer, {}));
     if (nearby) return { path: nearby };
 
     const configs = isInstalled(importer) ? [] : this.layout.tsconfigsFor(importer);
@@ -44,20 +39,23 @@ export class ModuleResolver {
       const path = this.#attempt(specifier, importer, options);
       if (path) return { path };
     }
-    if (isRelative) return { problem: "no such file exists", local: true };
+    if (isRelative(specifier)) return { problem: "no such file exists", local: true };
     const mapping = configs.find((config) => isMapped(specifier, config));
     if (mapping)
       return { problem: `its "paths" entry in ${mapping.path} leads to no file`, local: true };
     const broken = configs.find((config) => config.problem);
     if (broken) return { problem: `${broken.path} is not valid (${broken.problem})`, local: true };
+    const linked = this.layout.packageFolder(specifier, dirname(importer));
+    if (linked && !isInstalled(linked))
+      return { problem: `${linked} is not built, and its sources cannot be found`, local: true };
     const local = /^(?:[#~$]|@\/)/.test(specifier);
     return { problem: 'it is not installed, and no "paths" entry maps it', local };
   }
 
   #attempt(specifier: string, importer: string, options: ts.CompilerOptions): string | undefined {
-    const lenient = { ...options, ...LENIENT, traceResolution: false };
+    const lenient = lenientOptions(options);
     const find = (host: ts.ModuleResolutionHost): string | undefined => {
-      for (const mode of IMPORT_THEN_REQUIRE) {
+      for (const mode of [ts.ModuleKind.ESNext, ts.ModuleKind.CommonJS] as const) {
         const { resolvedModule } = ts.resolveModuleName(
           specifier,
           importer,
@@ -76,9 +74,9 @@ export class ModuleResolver {
       find(ts.sys) ??
       find({
         readFile: ts.sys.readFile,
-        realpath: realPath,
+        realpath: realStart,
         fileExists: (file) =>
-          ts.sys.fileExists(file) || this.#sourceOf(realPath(file)) !== undefined,
+          ts.sys.fileExists(file) || this.#sourceOf(realStart(file)) !== undefined,
       });
     return path && (this.#sourceOf(path) ?? path);
   }
@@ -94,6 +92,17 @@ export class ModuleResolver {
     return candidates.find(ts.sys.fileExists);
   }
 }
+
+/** Whether an import is spelt as Node demands is the compiler's business, not ours. */
+export const lenientOptions = (options: ts.CompilerOptions): ts.CompilerOptions => ({
+  ...options,
+  module: ts.ModuleKind.Preserve,
+  moduleResolution: ts.ModuleResolutionKind.Bundler,
+  customConditions: [...(options.customConditions ?? []), "node"],
+  allowJs: true,
+  resolveJsonModule: true,
+  traceResolution: false,
+});
 
 /** The compiler's own first guess, at a tenth of the cost: "./a.js" and "./a" are a.ts. */
 function usualTarget(specifier: string, importer: string): string | undefined {
@@ -131,8 +140,8 @@ function isMapped(specifier: string, { options }: Tsconfig): boolean {
 }
 
 /** Resolves the links in as much of a path as exists. */
-function realPath(path: string): string {
+function realStart(path: string): string {
   const exists = ts.sys.fileExists(path) || ts.sys.directoryExists(path);
   if (exists || dirname(path) === path) return ts.sys.realpath?.(path) ?? path;
-  return join(realPath(dirname(path)), basename(path));
+  return join(realStart(dirname(path)), basename(path));
 }

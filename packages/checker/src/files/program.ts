@@ -1,17 +1,13 @@
-import { ts } from "ts-morph";
+import type { ts } from "../compiler.cjs";
 import { memo } from "../memo.js";
-import type { Source } from "../syntax/source.js";
-import type { Layout } from "./layout.js";
-import type { ModuleResolver } from "./module-resolver.js";
-import { asCompilerOutput, type Unreadable } from "./read-text.js";
+import { importsBehind } from "../syntax/imports-behind.js";
+import { type Source, sourceOf } from "../syntax/source.js";
+import type { Disk } from "./disk.js";
+import { asCompilerOutput, realPath, type Unreadable } from "./read-text.js";
 import type { SourceCache } from "./source-cache.js";
+import type { TypeDeclaration, TypedProgram } from "./typed-program.js";
 
 const OUR_ENTRY = /[\\/]packages[\\/]core[\\/]src[\\/]index\.[.\w]+$/;
-
-export interface Disk {
-  readonly layout: Layout;
-  readonly resolver: ModuleResolver;
-}
 
 /** The files that one check sees: the checked text, and others as they are on disk at first use. */
 export class Program {
@@ -21,6 +17,7 @@ export class Program {
     readonly entry: Source,
     readonly disk: Disk,
     private readonly cache: SourceCache,
+    private readonly types: TypedProgram | undefined,
   ) {
     this.#sources.set(entry.path, entry);
     this.#sources.set(realPath(entry.path), entry);
@@ -38,12 +35,30 @@ export class Program {
     );
   }
 
-  /** The sources of the package around `file` whose text passes a test. */
+  /** Whether an expression may be a tool or our decorator, judged without parsing another file. */
+  mayLeadToUs(expression: ts.Node): boolean {
+    const { path, namesUs } = sourceOf(expression);
+    const leadsToUs = (specifier: string | undefined): boolean =>
+      specifier === undefined || this.disk.prescan.importMayLeadToUs(specifier, path);
+    return namesUs || importsBehind(expression).some(leadsToUs);
+  }
+
+  /** The sources of the package around `file` that may lead to us, and whose text passes a test. */
   search(file: string, test: (text: string) => boolean): Source[] {
     return this.disk.layout
       .search(file, test)
+      .filter((path) => this.disk.prescan.mayLeadToUs(path))
       .map((path) => this.open(path))
       .filter((source) => "ast" in source);
+  }
+
+  get hasTypes(): boolean {
+    return this.types !== undefined;
+  }
+
+  /** Where the compiler says that an expression's type is declared. Empty unless `types` is on. */
+  typeDeclarationsOf(expression: ts.Node): TypeDeclaration[] {
+    return this.types?.declarationsOf(expression, this.entry, this.disk) ?? [];
   }
 
   /** Whether a file is our package's entry, which an npm alias or an import map may have renamed. */
@@ -58,5 +73,3 @@ export class Program {
     return this.disk.layout.packageMentions(entryFile, '"inject-prompt"');
   }
 }
-
-const realPath = (path: string): string => ts.sys.realpath?.(path) ?? path;

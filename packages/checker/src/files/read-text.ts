@@ -1,4 +1,12 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { isJavaScript } from "./extensions.js";
 
 /** Above the largest sources in common use: the TypeScript compiler's bundle has 9 MB. */
@@ -56,6 +64,23 @@ export function asCompilerOutput(path: string, text: string): Unreadable | undef
   return isOutput
     ? { problem: "it is a compiler's output, and only its source shows its declarations" }
     : undefined;
+}
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  } catch {
+    return false;
+  }
+}
+
+/** A path with its links resolved, or as it is if it does not exist. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
 }
 
 function decode(bytes: Buffer): string {

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { CheckerError } from "../checker-error.js";
 import { memo } from "../memo.js";
 

@@ -1,16 +1,29 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { thisOwner, thisValue } from "../evaluator/expressions.js";
 import { lineageOf } from "../evaluator/lineage.js";
 import { inheritedMember } from "../evaluator/members.js";
-import { bound, elementsOf, keyOf, property } from "../evaluator/properties.js";
-import { type Frame, frameAround, optionsOf, type Value } from "../evaluator/values.js";
+import { bound, elementsOf, keyOf, ownProperty, property } from "../evaluator/properties.js";
+import {
+  type Frame,
+  frameAround,
+  type FunctionValue,
+  optionsOf,
+  type Value,
+} from "../evaluator/values.js";
+import { isDeclarationFile, isInstalled } from "../files/extensions.js";
 import { type Access, isAccess, unwrap } from "../syntax/nodes.js";
+import { sourceOf } from "../syntax/source.js";
+import { isListed } from "./effects.js";
 
-const MAX_GUESSES = 8;
+const MAX_GUESSES = 32;
 
 /** What an expression may be, going by its type or default where its value is unknown. */
-export function candidatesOf(evaluator: Evaluator, expression: ts.Node, frame: Frame): Value[] {
+export function candidatesOf(
+  evaluator: Evaluator,
+  expression: ts.Node,
+  frame: Frame | undefined,
+): Value[] {
   const node = unwrap(expression);
   if (!isAccess(node)) return expand(evaluator.evaluate(node, frame));
   const key = keyOf(evaluator, node, frame);
@@ -31,16 +44,49 @@ export function wrappedIn(callee: Value): Value[] {
   return parts.flatMap((part) => expand(part())).filter(({ kind }) => kind === "function");
 }
 
-function expand(value: Value, depth = 0): Value[] {
-  return optionsOf(value).flatMap((option) =>
-    option.kind === "unknown" && option.likely && depth < MAX_GUESSES
-      ? expand(option.likely(), depth + 1)
-      : [option],
-  );
+/** The getters that reading a member of an object may run. */
+export function gettersOf(
+  evaluator: Evaluator,
+  object: ts.Node,
+  name: ts.Node,
+  frame: Frame | undefined,
+): FunctionValue[] {
+  const key = keyOf(evaluator, name, frame);
+  if (key === undefined) return [];
+  return candidatesOf(evaluator, object, frame).flatMap((owner) => {
+    const member = ownProperty(evaluator, owner, key);
+    return member?.kind === "function" && ts.isGetAccessor(member.node) ? [member] : [];
+  });
+}
+
+/** Why a callee's code cannot be read although it has some, as a clause. */
+export function whyUnresolved(callee: Value): string | undefined {
+  if (callee.kind === "unknown") return callee.unresolved ? callee.cause : undefined;
+  if (callee.kind === "external") return isListed(callee) ? undefined : callee.missing;
+  if (callee.kind !== "function" || callee.node.body) return undefined;
+  const { path } = sourceOf(callee.node);
+  return isDeclarationFile(path) && !isInstalled(path)
+    ? `${path} has only its type, and its source cannot be found`
+    : undefined;
+}
+
+/** A value's options, with what an unknown one is likely to be in its place. */
+function expand(value: Value): Value[] {
+  const found: Value[] = [];
+  const options = new Set(optionsOf(value));
+  let guesses = 0;
+  for (const option of options) {
+    const likely = option.kind === "unknown" && option.likely;
+    const isGuessed = likely && ++guesses <= MAX_GUESSES;
+    if (isGuessed) for (const next of optionsOf(likely())) options.add(next);
+    if (!isGuessed || option.unresolved) found.push(option);
+  }
+  return found;
 }
 
 /** All that `table[key]` may be. */
 function entriesOf(evaluator: Evaluator, table: Value): Value[] {
+  if (whyUnresolved(table)) return [table];
   if (table.kind !== "literal" || !ts.isObjectLiteralExpression(table.node))
     return elementsOf(evaluator, table) ?? [];
   return table.node.properties.flatMap(({ name }) => {
@@ -53,7 +99,7 @@ function superMember(
   evaluator: Evaluator,
   node: Access,
   key: string,
-  frame: Frame,
+  frame: Frame | undefined,
 ): Value | undefined {
   const holder = thisOwner(node)?.parent;
   const owner = holder && evaluator.evaluate(holder, frameAround(holder, frame));

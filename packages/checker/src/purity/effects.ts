@@ -1,6 +1,10 @@
+import type { ts } from "../compiler.cjs";
 import { type External, OF_TYPE, RESULT } from "../evaluator/values.js";
+import { type Access, isAccess, lastName, unwrap } from "../syntax/nodes.js";
+import { libraryName } from "./library-name.js";
 
-export type Effect = "file" | "network" | "process" | "database" | "clock" | "randomness" | "write";
+export type Effect =
+  "file" | "network" | "process" | "stream" | "database" | "clock" | "randomness" | "write";
 
 /** Functions that have an effect when called or constructed, by module and dotted name. */
 const FUNCTIONS: readonly (readonly [module: RegExp, name: RegExp, effect: Effect])[] = [
@@ -13,13 +17,14 @@ const FUNCTIONS: readonly (readonly [module: RegExp, name: RegExp, effect: Effec
   [/^$/, /^(?:Bun\.spawn\w*|Deno\.Command|Worker)$/, "process"],
   [/^$/, /^(?:Date\.now|performance\.now|Temporal\.Now\.(?!timeZoneId)\w+)$/, "clock"],
   [/^$/, /^(?:Math\.random|crypto\.(?:randomUUID|getRandomValues))$/, "randomness"],
-  [/^process$/, /^(?:exit|abort|kill|chdir|send|std(?:in|out|err)\.(?:read|write))$/, "process"],
+  [/^process$/, /^(?:exit|abort|kill|chdir|send|stdin\.read)$/, "process"],
+  [/^process$/, /^std(?:out|err)\.write$/, "stream"],
   [/^process$/, /^(?:hrtime(?:\.bigint)?|uptime)$/, "clock"],
   [/^perf_hooks$/, /^performance\.now$/, "clock"],
   [/^os$/, /^uptime$/, "clock"],
   [/^crypto$/, /^(?:webcrypto\.)?(?:random\w+|getRandomValues|generateKey\w*)$/, "randomness"],
   [
-    /^(?:fs|graceful-fs|fs-extra|glob|fast-glob|globby|tinyglobby|chokidar)(?:\/|$)/,
+    /^(?:fs|graceful-fs|fs-extra|glob|fast-glob|globby|tinyglobby|chokidar)$/,
     /^(?!.*constants|hasMagic|isDynamicPattern|(?:un)?escape|convertPathToPattern)/,
     "file",
   ],
@@ -30,7 +35,7 @@ const FUNCTIONS: readonly (readonly [module: RegExp, name: RegExp, effect: Effec
     /^(?:get|request|connect|create(?:Connection|Socket|Server))$/,
     "network",
   ],
-  [/^dns(?:\/promises)?$/, /^(?:promises\.)?(?:lookup|resolve|reverse)/, "network"],
+  [/^dns$/, /^(?:promises\.)?(?:lookup|resolve|reverse)/, "network"],
   [
     /^(?:axios|got|ky|superagent|undici|ofetch|ws|(?:node|cross|sync)-fetch|sync-request)$/,
     /^(?:|\$?fetch|ofetch|WebSocket|get|post|put|patch|delete|head|request|stream)$/,
@@ -38,24 +43,37 @@ const FUNCTIONS: readonly (readonly [module: RegExp, name: RegExp, effect: Effec
   ],
   [/^ai$/, /^(?:(?:generate|stream)(?:Text|Object)|embed|embedMany)$/, "network"],
   [/^(?:better-sqlite3|sqlite3?|bun:sqlite)$/, /^(?:|Database|DatabaseSync|open)$/, "database"],
-  [/^(?:mongoose|mysql2?(?:\/promise)?)$/, /^(?:connect|createConnection)$/, "database"],
+  [/^(?:mongoose|mysql2?)$/, /^(?:connect|createConnection)$/, "database"],
   [/^@vercel\/(?:postgres|kv)$/, /^(?:sql(?:\.query)?|kv\.\w+)$/, "database"],
   [/^uuid$/, /^v[1467]$/, "randomness"],
   [/^(?:nanoid|ulid|@paralleldrive\/cuid2)$/, /^(?:nanoid|ulid|createId)$/, "randomness"],
   [/^lodash(?:-es)?$/, /^(?:random|sample|sampleSize|shuffle|uniqueId)$/, "randomness"],
-  [/^lodash(?:-es)?[/.](?:random|sample|sampleSize|shuffle|uniqueId)\b/, /^$/, "randomness"],
   [/^luxon$/, /^DateTime\.now$/, "clock"],
-  [/^date-fns$/, /ToNow|^(?:is|startOf|endOf)(?:Today|Tomorrow|Yesterday|Past|Future)$/, "clock"],
+  [
+    /^date-fns$/,
+    /ToNow\w*$|^(?:is|startOf|endOf)(?:Today|Tomorrow|Yesterday|Past|Future|This[A-Z]\w+)$/,
+    "clock",
+  ],
 ];
 
-/** Functions that read the clock when they are given no time. */
+const DATE_LIBRARIES = /^(?:dayjs|moment|moment-timezone|luxon)$/;
+
+/** Methods of a date that compare it with the present. */
+const READS_CLOCK = /\.(?:fromNow|toNow|diffNow|is(?:Today|Tomorrow|Yesterday))$/;
+
+/** The functions and methods, global or of a date library, that read the clock when given no time. */
+const GLOBAL_CLOCK_BY_DEFAULT = /^(?:Date|Intl\.DateTimeFormat\.(?:\(\)|<>)\.format\w*)$/;
 const CLOCK_BY_DEFAULT =
-  /^(?: Date| Intl\.DateTimeFormat\.\(\)\.format\w*|(?:dayjs|moment) (?:utc)?|luxon DateTime\.(?:local|utc))$/;
+  /^(?:|utc|DateTime\.(?:local|utc))$|\.(?:diff|calendar|isBefore|isAfter|toRelative\w*)$/;
 
 const HTTP_CLIENTS = /^(?:axios|got|ky|undici|ofetch)$/;
 
 const ORM_METHODS =
   "find\\w*|count\\w*|aggregate|groupBy|distinct|exists|create\\w*|insert\\w*|save|update\\w*|upsert|delete\\w*|remove|destroy|\\$?(?:query|execute|transaction)\\w*";
+
+/** A method of a client, or of one of its parts, as in `prisma.user.count`. */
+const atAnyDepth = (methods: string): RegExp =>
+  new RegExp(`^(?!(?:options|config|defaults|settings)\\.)(?:.*\\.)?(?:${methods})$`);
 
 /** Methods that have an effect on a client that a module made, such as a pool or a statement. */
 const CLIENTS: readonly (readonly [module: RegExp, method: RegExp, effect: Effect])[] = [
@@ -65,35 +83,37 @@ const CLIENTS: readonly (readonly [module: RegExp, method: RegExp, effect: Effec
     "database",
   ],
   [
-    /^(?:pg|mysql2?|mssql|postgres|@libsql\/client|@neondatabase\/serverless|@vercel\/postgres)(?:\/|$)/,
-    /^(?:|query|execute|batch|unsafe|begin)$/,
+    /^(?:pg|mysql2?|mssql|postgres|@libsql\/client|@neondatabase\/serverless|@vercel\/postgres)$/,
+    atAnyDepth("|query|execute|batch|unsafe|begin"),
     "database",
   ],
   [
-    /^(?:@prisma\/client|mongodb|mongoose|typeorm|sequelize|@mikro-orm\/\w+)(?:\/|$)/,
-    new RegExp(`^(?:${ORM_METHODS})$`),
+    /^(?:@prisma\/client|mongodb|mongoose|typeorm|sequelize|@mikro-orm\/\w+)$/,
+    atAnyDepth(ORM_METHODS),
     "database",
   ],
   [
-    /^(?:knex|kysely|drizzle-orm|@supabase\/supabase-js)(?:\/|$)/,
-    /^(?:|select\w*|insert\w*|update\w*|delete\w*|upsert|raw|rpc|execute|find\w+|transaction)$/,
+    /^(?:knex|kysely|drizzle-orm|@supabase\/supabase-js)$/,
+    atAnyDepth("|(?:select|insert|update|delete)\\w*|upsert|raw|rpc|execute|find\\w+|transaction"),
     "database",
   ],
   [
     /^(?:redis|ioredis|@redis\/client|@upstash\/redis|@vercel\/kv|level|lmdb|keyv)$/,
-    /^(?!on$|once$|off$|duplicate$|connect$)\w/,
+    /^(?!(?:on|once|off|duplicate|connect|toString|\w*[lL]istener\w*)$)(?:(?:json|ft|ts|bf|cf|cms|topK|tDigest|graph|v4|store)\.)?\w+$/,
     "database",
   ],
   [
     /^(?:@pinecone-database\/pinecone|@qdrant\/js-client-rest|@elastic\/elasticsearch|@lancedb\/lancedb|chromadb|meilisearch)$/,
-    /^(?:query|search|vectorSearch|fetch|get|retrieve|scroll|count|add|upsert|update|delete)$/,
+    atAnyDepth(
+      "query|search|vectorSearch|fetch|get|retrieve|scroll|count|add|upsert|update|delete",
+    ),
     "database",
   ],
-  [/^simple-git$/, /^(?!cwd$|env$)\w/, "process"],
+  [/^simple-git$/, /^(?!cwd$|env$)\w+$/, "process"],
   [HTTP_CLIENTS, /^(?:|get|post|put|patch|delete|head|request)$/, "network"],
   [/^(?:ws|net|tls|dgram|@aws-sdk\/client-.+)$/, /^(?:send|write|connect)$/, "network"],
-  [/^(?:openai|@anthropic-ai\/sdk)$/, /^(?:create|stream|list|retrieve)$/, "network"],
-  [/^fs(?:\/promises)?$/, /^(?:read|write|append)(?:File|Sync)?$/, "file"],
+  [/^(?:openai|@anthropic-ai\/sdk)$/, atAnyDepth("create|stream|list|retrieve"), "network"],
+  [/^fs$/, /^(?:read|write|append)(?:File|Sync)?$/, "file"],
 ];
 
 /** A package's other types describe its data, on which `find` and `get` are harmless. */
@@ -101,16 +121,10 @@ const CLIENT_TYPE =
   /(?:Client|Pool|Connection|Database\w*|Db|Collection|Model|Repository|Source|Manager|Statement\w*|Redis\w*|Knex|Kysely|Sql|Sequelize|Instance|Socket|Stream|Handle|OpenAI|Anthropic|ClientType)$|^$/;
 
 /** The effect of calling something that comes from a package or is global. */
-export function effectOfCall(
-  { module, path }: External,
-  argumentCount: number,
-): Effect | undefined {
-  const isProcess = module === null && path[0] === "process";
-  const from = isProcess ? "process" : (module?.replace(/^node:/, "") ?? "");
-  const steps = isProcess ? path.slice(1) : path;
+export function effectOfCall(callee: External, argumentCount: number): Effect | undefined {
+  const { from, steps } = libraryName(callee);
   const name = steps.join(".");
-  if (argumentCount === 0 && CLOCK_BY_DEFAULT.test(`${from} ${name.replace(OF_TYPE, RESULT)}`))
-    return "clock";
+  if (readsClock(from, name, argumentCount)) return "clock";
 
   const made = steps.findIndex((step) => step === RESULT || step === OF_TYPE);
   if (made === -1) return effectOfFunction(from, name);
@@ -126,8 +140,21 @@ export function effectOfCall(
     .join(".")
     .split(`.${RESULT}`);
   // Only the first such call is IO: what comes after it works on the result.
-  const first = calls.findIndex((called) => methods?.test(called.split(".").at(-1) ?? ""));
+  const first = calls.findIndex((called) => methods?.test(called.replace(/^\./, "")));
   return first === calls.length - 1 ? effect : undefined;
+}
+
+/** Whether the tables say all that the checker needs of a package, installed or not. */
+export function isListed(callee: External): boolean {
+  const { from } = libraryName(callee);
+  const modules = [...FUNCTIONS, ...CLIENTS].map(([module]) => module);
+  return [DATE_LIBRARIES, ...modules].some((module) => module.test(from));
+}
+
+function readsClock(module: string, name: string, argumentCount: number): boolean {
+  if (module === "") return argumentCount === 0 && GLOBAL_CLOCK_BY_DEFAULT.test(name);
+  if (!DATE_LIBRARIES.test(module)) return false;
+  return READS_CLOCK.test(name) || (argumentCount === 0 && CLOCK_BY_DEFAULT.test(name));
 }
 
 function effectOfFunction(module: string, name: string): Effect | undefined {
@@ -139,9 +166,10 @@ const DATABASE_RECEIVER =
 const DATABASE_METHOD =
   /^(?:\$?(?:query|execute)(?:Raw)?|exec|prepare|select|insert|upsert|find(?:One|Many|First|Unique|All))$/;
 
-/** For a client whose origin cannot be followed, such as `this.db.query(…)` in JavaScript. */
-export function effectOfSpelling(receivers: readonly string[], method: string): Effect | undefined {
-  return DATABASE_METHOD.test(method) && receivers.some((name) => DATABASE_RECEIVER.test(name))
-    ? "database"
-    : undefined;
+/** A guess, for a client whose origin cannot be followed, such as `this.db.query(…)` in JavaScript. */
+export function effectOfSpelling(callee: Access): Effect | undefined {
+  if (!DATABASE_METHOD.test(lastName(callee) ?? "")) return undefined;
+  for (let node: ts.Node = callee; isAccess(node); node = unwrap(node.expression))
+    if (DATABASE_RECEIVER.test(lastName(node.expression) ?? "")) return "database";
+  return undefined;
 }

@@ -1,11 +1,10 @@
 // A helper often has an effect only as a fallback, or behind an option that the hook does not pass.
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { callChain, type Frame, OUR_MODULE, type Value } from "../evaluator/values.js";
 import { contains, unwrap } from "../syntax/nodes.js";
 import { isReassigned, lookUp } from "../syntax/scopes.js";
 
-const { SyntaxKind } = ts;
 const NOW: Value = { kind: "external", module: OUR_MODULE, path: ["now"] };
 
 /** The hook's first argument, of which one thing matters here: `now` is always given. */
@@ -42,9 +41,10 @@ export function liveParts(
   }
   if (!ts.isBinaryExpression(node)) return undefined;
   const { kind } = node.operatorToken;
-  if (kind === SyntaxKind.AmpersandAmpersandToken)
+  if (kind === ts.SyntaxKind.AmpersandAmpersandToken)
     return truthOf(node.left) === false ? [] : undefined;
-  const isFallback = kind === SyntaxKind.QuestionQuestionToken || kind === SyntaxKind.BarBarToken;
+  const isFallback =
+    kind === ts.SyntaxKind.QuestionQuestionToken || kind === ts.SyntaxKind.BarBarToken;
   return isFallback && truthOf(node.left) ? [] : undefined;
 }
 
@@ -56,7 +56,7 @@ function returns(statement: ts.Statement | undefined): boolean {
 /** Only an argument is certain: a field or a variable may change in ways that are not followed. */
 function argumentTruth(evaluator: Evaluator, test: ts.Node, frame: Frame): boolean | undefined {
   const node = unwrap(test);
-  if (ts.isPrefixUnaryExpression(node) && node.operator === SyntaxKind.ExclamationToken) {
+  if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken) {
     const truth = argumentTruth(evaluator, node.operand, frame);
     return truth === undefined ? undefined : !truth;
   }

@@ -1,14 +1,16 @@
 import { basename } from "node:path";
-import type { ts } from "ts-morph";
+import type { ts } from "../compiler.cjs";
 import type { ClassModel } from "../classes/class-model.js";
 import { anchorOf } from "../classes/naming.js";
 import { isInstalled } from "../files/extensions.js";
 import { type Finding, rangeOfNode } from "../finding.js";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { bound } from "../evaluator/properties.js";
-import type { ClassValue } from "../evaluator/values.js";
+import type { ClassValue, FunctionValue } from "../evaluator/values.js";
+import { memo } from "../memo.js";
 import { contains, quote } from "../syntax/nodes.js";
 import { sourceOf } from "../syntax/source.js";
+import { clockSuggestions } from "./clock-suggestions.js";
 import type { Effect } from "./effects.js";
 import { EffectTracer, type Trace } from "./trace-effects.js";
 
@@ -21,6 +23,7 @@ const WORDING: Readonly<Record<Effect, readonly [Finding["code"], deed: string, 
     file: ["hook-io", "uses the file system", FETCH_ELSEWHERE],
     network: ["hook-io", "uses the network", FETCH_ELSEWHERE],
     process: ["hook-io", "does process IO", FETCH_ELSEWHERE],
+    stream: ["hook-io", "does process IO", FETCH_ELSEWHERE],
     database: ["hook-io", "calls a database", FETCH_ELSEWHERE],
     clock: ["hook-impure", "reads the clock", `${SAME_EACH_TIME} use ctx.now.`],
     randomness: [
@@ -41,15 +44,17 @@ export function purityFindings(
   model: ClassModel,
   modelOf: (value: ClassValue) => ClassModel,
 ): Finding[] {
-  const tracer = trace(evaluator, model);
-  if (!tracer) return [];
+  const hook = hookOf(evaluator, model);
+  if (!hook) return [];
+  const { traces } = new EffectTracer(evaluator, hook);
   const { className, value, lineage } = model;
 
   // An ancestor is checked as it is written, apart from the mixin call that made it.
   const written = lineage.classes.slice(1).map(({ node }) => evaluator.evaluate(node, undefined));
-  const inherited = (tracer.traces.length > 0 ? written : []).flatMap((ancestor) => {
+  const inherited = (traces.length > 0 ? written : []).flatMap((ancestor) => {
     const isChecked = ancestor.kind === "class" && !isInstalled(sourceOf(ancestor.node).path);
-    return (isChecked && trace(evaluator, modelOf(ancestor))?.traces) || [];
+    const other = isChecked && hookOf(evaluator, modelOf(ancestor));
+    return other ? new EffectTracer(evaluator, other).traces : [];
   });
   const isNew = ({ path }: Trace): boolean =>
     !inherited.some((other) =>
@@ -63,32 +68,52 @@ export function purityFindings(
         contains(value.node, node) ||
         (model.hook?.owner === value && contains(model.hook.node, node)),
     ) ?? anchorOf(value);
-  const findings = tracer.traces.filter(isNew).map(({ effect, path }): Finding => {
-    const [code, deed, repair] = WORDING[effect];
-    const steps = withoutLocalCallbacks(path);
-    const node = place(steps);
-    return {
-      code,
-      className,
-      node,
-      message: `${className}.formatPrompt ${deed}: ${describe(steps, node)}. ${repair}`,
-    };
-  });
-  if (!tracer.gaveUpAt) return findings;
-  const message = `Cannot tell whether ${className}.formatPrompt is free of IO: ${quote(tracer.gaveUpAt)} leads to too many calls to follow. Move that work to prepare or execute.`;
-  return [...findings, { code: "unresolved", className, node: place([tracer.gaveUpAt]), message }];
+  return findingsOf(traces.filter(isNew), { className, hook, place });
 }
 
-function trace(
+/** Words the traces of a tool's hook. `place` chooses the step of a trace to point at. */
+function findingsOf(
+  traces: readonly Trace[],
+  tool: { className: string; hook: FunctionValue; place(path: readonly ts.Node[]): ts.Node },
+): Finding[] {
+  const { className, hook } = tool;
+  const findings = new Map<ts.Node, Map<string, Finding>>();
+  for (const trace of traces) {
+    const steps = withoutLocalCallbacks(trace.path);
+    const node = tool.place(steps);
+    const kind = "isGuess" in trace ? "guess" : trace.effect;
+    memo(
+      memo(findings, node, () => new Map()),
+      kind,
+      (): Finding => {
+        const way = describe(steps, node);
+        if (trace.effect === "unresolved") {
+          const message = `Cannot tell whether ${className}.formatPrompt is free of IO: ${way} was not checked, because ${trace.cause}. Repair that, or move the work to prepare or execute.`;
+          return { code: "unresolved", className, node, message };
+        }
+        const [code, deed, repair] = WORDING[trace.effect];
+        const { isGuess } = trace;
+        return {
+          code,
+          className,
+          node,
+          isGuess,
+          message: `${className}.formatPrompt ${deed}${isGuess ? ", to judge by the names alone" : ""}: ${way}. ${repair}`,
+          suggestions: trace.effect === "clock" ? clockSuggestions(node, hook.node) : [],
+        };
+      },
+    );
+  }
+  return [...findings.values()].flatMap((kinds) => [...kinds.values()]);
+}
+
+function hookOf(
   evaluator: Evaluator,
   { isTool, mayBeForeign, hook, value }: ClassModel,
-): EffectTracer | undefined {
-  const method =
-    isTool !== "no" &&
-    !mayBeForeign &&
-    hook &&
-    bound(evaluator.evaluate(hook.node, hook.frame), { kind: "instance", of: value });
-  return method && method.kind === "function" ? new EffectTracer(evaluator, method) : undefined;
+): FunctionValue | undefined {
+  if (isTool === "no" || mayBeForeign || !hook) return undefined;
+  const method = bound(evaluator.evaluate(hook.node, hook.frame), { kind: "instance", of: value });
+  return method?.kind === "function" ? method : undefined;
 }
 
 /** A callback that is written in place is no detour: its code is right there to point at. */

@@ -1,34 +1,71 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
+import type { Evaluator } from "../evaluator/evaluator.js";
 import { thisOwner } from "../evaluator/expressions.js";
 import { type Code, type Frame, frameAround } from "../evaluator/values.js";
-import { isAccess, lastName, unwrap } from "../syntax/nodes.js";
+import { isAccess, kindTest, lastName, returnedExpressions, unwrap } from "../syntax/nodes.js";
 import { isReassigned, lookUp } from "../syntax/scopes.js";
+import { gettersOf } from "./candidates.js";
 
-const MAX_ALIASES = 64;
+const MAX_STEPS = 256;
 
-/** Whether an expression is the tool, or an object that it holds, under any local alias. */
-export function isToolState(expression: ts.Node, frame: Frame | undefined, hook: Frame): boolean {
-  let place: Code | undefined = { node: expression, frame };
-  for (let aliases = 0; place && aliases < MAX_ALIASES; aliases++) {
-    let node = unwrap(place.node);
-    while (isAccess(node) || picksItem(node)) node = unwrap(node.expression);
-    const isThis =
-      node.kind === ts.SyntaxKind.ThisKeyword || node.kind === ts.SyntaxKind.SuperKeyword;
-    if (!isThis) {
-      place =
-        ts.isIdentifier(node) && !isReassigned(node) ? aliasedBy(node, place.frame) : undefined;
-      continue;
-    }
-    const owner = thisOwner(node);
-    // An arrow function in a field has no call of its own that binds `this`.
-    const isField = owner !== undefined && ts.isPropertyDeclaration(owner);
-    const call: Frame | undefined = isField
-      ? outermostIn(owner, place.frame)
-      : owner && frameAround(owner, place.frame);
-    if (call === hook) return true;
-    place = call && receiverOf(call);
+const isThis = kindTest("ThisKeyword", "SuperKeyword");
+const choosesOperand = kindTest(
+  "QuestionQuestionToken",
+  "BarBarToken",
+  "AmpersandAmpersandToken",
+  "QuestionQuestionEqualsToken",
+  "BarBarEqualsToken",
+);
+
+/** A place that an object may come from: it is that code's value, or lies inside that value. */
+interface Origin extends Code {
+  readonly isInside: boolean;
+}
+
+/** Whether an expression may be the tool, or an object that it holds, under any local alias. */
+export function isToolState(evaluator: Evaluator, code: Code, hook: Frame): boolean {
+  const origins: Origin[] = [{ ...code, isInside: false }];
+  for (const origin of origins) {
+    const node = unwrap(origin.node);
+    if (isThis(node) && callBinding(node, origin.frame) === hook) return true;
+    if (origins.length < MAX_STEPS) origins.push(...originsOf(evaluator, { ...origin, node }));
   }
   return false;
+}
+
+function originsOf(evaluator: Evaluator, { node, frame, isInside }: Origin): Origin[] {
+  const same = (...codes: (Code | undefined)[]): Origin[] =>
+    codes.flatMap((code) => (code ? [{ ...code, isInside }] : []));
+  if (isThis(node)) {
+    const call = callBinding(node, frame);
+    return same(call && receiverOf(call));
+  }
+  if (ts.isIdentifier(node)) {
+    const alias = isReassigned(node) ? undefined : aliasedBy(node, frame);
+    return alias ? [{ ...alias, isInside: isInside || alias.isInside }] : [];
+  }
+  if (ts.isConditionalExpression(node))
+    return same({ node: node.whenTrue, frame }, { node: node.whenFalse, frame });
+  if (ts.isBinaryExpression(node) && choosesOperand(node.operatorToken))
+    return same({ node: node.left, frame }, { node: node.right, frame });
+  if (picksItem(node)) return [{ node: node.expression, frame, isInside: true }];
+  if (!isAccess(node)) return [];
+
+  // A getter may return a copy. Only the copy itself is new: the items in it are the tool's own.
+  const getters = isInside ? [] : gettersOf(evaluator, node.expression, node, frame);
+  if (getters.length === 0) return [{ node: node.expression, frame, isInside: true }];
+  return getters.flatMap((callee) => {
+    const call = { callee, args: [], site: { node, frame } };
+    return same(...returnedExpressions(callee.node).map((node) => ({ node, frame: call })));
+  });
+}
+
+/** The call that decides what a `this` is. */
+function callBinding(node: ts.Node, frame: Frame | undefined): Frame | undefined {
+  const owner = thisOwner(node);
+  // An arrow function in a field has no call of its own that binds `this`.
+  const isField = owner !== undefined && ts.isPropertyDeclaration(owner);
+  return isField ? outermostIn(owner, frame) : owner && frameAround(owner, frame);
 }
 
 /** `items.find(…)` gives an item itself, where `items.filter(…)` gives a new array. */
@@ -56,8 +93,9 @@ function receiverOf({ site }: Frame): Code | undefined {
 }
 
 /** The expression that a variable or a parameter got its object from. */
-function aliasedBy(name: ts.Identifier, frame: Frame | undefined): Code | undefined {
+function aliasedBy(name: ts.Identifier, frame: Frame | undefined): Origin | undefined {
   let declaration: ts.Node | undefined = lookUp(name.text, name)[0];
+  const isInside = declaration !== undefined && ts.isBindingElement(declaration);
   // A rest element is a copy.
   while (declaration && ts.isBindingElement(declaration) && !declaration.dotDotDotToken)
     declaration = declaration.parent.parent;
@@ -66,13 +104,13 @@ function aliasedBy(name: ts.Identifier, frame: Frame | undefined): Code | undefi
   if (ts.isVariableDeclaration(declaration)) {
     const loop = declaration.parent.parent;
     const node = ts.isForOfStatement(loop) ? loop.expression : declaration.initializer;
-    return node && { node, frame: call };
+    return node && { node, frame: call, isInside: isInside || ts.isForOfStatement(loop) };
   }
   if (!ts.isParameter(declaration) || call?.callee.node !== declaration.parent) return undefined;
   const { node: site, frame: caller } = call.site;
   const index = declaration.parent.parameters.indexOf(declaration);
   if (ts.isCallExpression(site) && site.arguments[index])
-    return { node: site.arguments[index], frame: caller };
+    return { node: site.arguments[index], frame: caller, isInside };
   // The callback of `this.items.forEach(…)` gets the items.
   const iteration = ts.isCallExpression(site.parent) && unwrap(site.parent.expression);
   const isItem =
@@ -80,5 +118,5 @@ function aliasedBy(name: ts.Identifier, frame: Frame | undefined): Code | undefi
     iteration &&
     isAccess(iteration) &&
     /^(?:forEach|map|flatMap|filter)$/.test(lastName(iteration) ?? "");
-  return isItem ? { node: iteration.expression, frame: caller } : undefined;
+  return isItem ? { node: iteration.expression, frame: caller, isInside: true } : undefined;
 }

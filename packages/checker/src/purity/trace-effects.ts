@@ -1,48 +1,32 @@
-import { ts } from "ts-morph";
-import { argumentsOf } from "../evaluator/calls.js";
+import { attempt } from "../attempt.js";
+import { ts } from "../compiler.cjs";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { lineageOf } from "../evaluator/lineage.js";
-import { elementsOf, keyOf, ownProperty } from "../evaluator/properties.js";
-import {
-  type Frame,
-  type FunctionValue,
-  type Lazy,
-  oneOf,
-  unknown,
-  type Value,
-} from "../evaluator/values.js";
-import {
-  type Access,
-  hasModifier,
-  isAccess,
-  isFunction,
-  lastName,
-  unwrap,
-} from "../syntax/nodes.js";
-import { candidatesOf, wrappedIn } from "./candidates.js";
+import type { ClassValue, Frame, FunctionValue, Lazy, Value } from "../evaluator/values.js";
+import { hasModifier, isAccess, isFunction } from "../syntax/nodes.js";
+import { gettersOf, whyUnresolved } from "./candidates.js";
 import { type Effect, effectOfCall, effectOfSpelling } from "./effects.js";
+import { callbacksOf, type Invocation, isInvocation, readInvocation } from "./invocation.js";
 import { CONTEXT, liveParts } from "./live-code.js";
+import { isLogger, isLogOutput, looksLikeLogging } from "./logging.js";
 import { isToolState } from "./tool-state.js";
 import { objectChangedBy, objectsWrittenBy } from "./writes.js";
 
 const MAX_CALL_DEPTH = 40;
 const MAX_FOLLOWED_CALLS = 5000;
 const MAX_VISITS = 4;
-const LAST_TOKEN = ts.SyntaxKind.LastToken;
 
-/** An effect, and the way to it: first the code in the hook, and last the code that has it. */
-export interface Trace {
-  readonly effect: Effect;
-  readonly path: readonly ts.Node[];
-}
+/** An effect, or a reason why the walk could not go on. */
+type Observation =
+  | { readonly effect: Effect; readonly isGuess?: boolean }
+  | { readonly effect: "unresolved"; readonly cause: string };
 
-type Invocation = ts.CallExpression | ts.NewExpression | ts.TaggedTemplateExpression;
+/** `path` is the way to it: first the code in the hook, and last the code that has it. */
+export type Trace = Observation & { readonly path: readonly ts.Node[] };
 
 /** Walks a hook, and every function of the project that it calls, looking for effects. */
 export class EffectTracer {
   readonly traces: Trace[] = [];
-  /** The call at which it had to give up, if it did. */
-  gaveUpAt: ts.Node | undefined;
   readonly #stack: { readonly site: ts.Node; readonly callee: ts.Node }[] = [];
   readonly #root: Frame;
   /** How often each call was followed on the way from the present call in the hook. */
@@ -58,7 +42,8 @@ export class EffectTracer {
         index === 0 ? CONTEXT : evaluator.evaluate(parameter, hook.frame),
     );
     this.#root = { callee: hook, args, site: { node: hook.node, frame: undefined } };
-    this.#walkFunction(hook.node, this.#root);
+    evaluator.renewBudget();
+    this.#attempt(hook.node.name ?? hook.node, () => this.#walkFunction(hook.node, this.#root));
   }
 
   #walkFunction({ parameters, body }: ts.FunctionLikeDeclaration, frame: Frame): void {
@@ -75,119 +60,98 @@ export class EffectTracer {
       for (const element of name.elements) this.#walkDefaults(element, frame);
   }
 
-  #walk(node: ts.Node, frame: Frame): void {
-    if (node.kind <= LAST_TOKEN) return;
-    // A nested function runs when it is called or passed on, not where it is written.
-    if (
-      isFunction(node) ||
-      ts.isClassLike(node) ||
-      (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node))
-    )
-      return;
-    if (objectsWrittenBy(node).some((object) => isToolState(object, frame, this.#root)))
-      this.#record("write", node);
-    if (
-      ts.isCallExpression(node) ||
-      ts.isNewExpression(node) ||
-      ts.isTaggedTemplateExpression(node)
-    )
-      this.#checkCall(node, frame);
-    else if (isAccess(node)) this.#followGetter(node.expression, node, node, frame);
+  #walk(body: ts.Node, frame: Frame): void {
+    // A stack of our own, because a long concatenation nests deeper than the call stack allows.
+    const pending = [body];
+    for (let node; (node = pending.pop());) {
+      if (!runsInPlace(node)) continue;
+      const current = node;
+      const parts: ts.Node[] = [];
+      ts.forEachChild(node, (child) => void parts.push(child));
+      let live: readonly (ts.Node | undefined)[] = parts;
+      this.#attempt(node, () => {
+        this.#check(current, frame);
+        live = liveParts(this.evaluator, current, frame) ?? parts;
+      });
+      for (const part of live.toReversed()) if (part) pending.push(part);
+    }
+  }
+
+  /** A failure costs the one expression. Deep in a call, there may be no stack left to go on with. */
+  #attempt(node: ts.Node, step: () => void): void {
+    if (this.#stack.length > 0) return step();
+    attempt(step, (cause) => {
+      this.#stack.length = 0;
+      this.#record({ effect: "unresolved", cause }, node);
+    });
+  }
+
+  #check(node: ts.Node, frame: Frame): void {
+    for (const object of objectsWrittenBy(node)) this.#checkWrite(object, node, frame);
+    if (isInvocation(node)) this.#checkCall(node, frame);
+    else if (isAccess(node) && !isLogger(node))
+      this.#followGetters(node.expression, node, node, frame);
     else if (ts.isBindingElement(node) && ts.isVariableDeclaration(node.parent.parent))
-      this.#followGetter(node.parent.parent, node.propertyName ?? node.name, node, frame);
-    const live = liveParts(this.evaluator, node, frame);
-    if (!live) ts.forEachChild(node, (child) => this.#walk(child, frame));
-    for (const part of live ?? []) if (part) this.#walk(part, frame);
+      this.#followGetters(node.parent.parent, node.propertyName ?? node.name, node, frame);
+  }
+
+  #checkWrite(object: ts.Node, site: ts.Node, frame: Frame): void {
+    if (isToolState(this.evaluator, { node: object, frame }, this.#root))
+      this.#record({ effect: "write" }, site);
   }
 
   #checkCall(node: Invocation, frame: Frame): void {
-    const written = unwrap(ts.isTaggedTemplateExpression(node) ? node.tag : node.expression);
-    if (written.kind === ts.SyntaxKind.ImportKeyword) return this.#record("file", node);
-    const operands = ts.isTaggedTemplateExpression(node) ? [] : [...(node.arguments ?? [])];
-    const args = ts.isTaggedTemplateExpression(node)
-      ? []
-      : argumentsOf(this.evaluator, node, frame);
-    const method = isAccess(written) ? lastName(written) : undefined;
-    if (method === "bind") return;
-
-    const isBorrowed = isAccess(written) && (method === "call" || method === "apply");
-    const self = isBorrowed ? args.shift()?.() : undefined;
-    const callees = candidatesOf(this.evaluator, isBorrowed ? written.expression : written, frame);
-    for (const callee of [...callees, ...callees.flatMap(wrappedIn)])
-      this.#invoke(
-        self && callee.kind === "function" ? { ...callee, self } : callee,
-        args,
-        node,
-        frame,
-      );
+    const call = readInvocation(this.evaluator, node, frame);
+    if (!call) return;
+    const { written, callees, args } = call;
+    for (const callee of [...callees, ...call.wrapped]) this.#invoke(callee, args, node, frame);
+    // What was walked as a log's output must be walked again if other code calls it too.
+    if (looksLikeLogging(node)) this.#visits.clear();
     if (callees.some(({ kind }) => kind === "function" || kind === "class")) return;
 
     // We cannot see inside the callee, so a function that it is given counts as called.
-    const element = (): Value => {
-      const items =
-        isAccess(written) &&
-        isCallbackOf(method) &&
-        elementsOf(this.evaluator, this.evaluator.evaluate(written.expression, frame));
-      return items && items.length > 0 ? oneOf(items) : unknown("it is a callback's argument");
-    };
-    for (const operand of operands) {
-      const callbacks = candidatesOf(this.evaluator, operand, frame).filter(
-        ({ kind }) => kind === "function" || (kind === "external" && isCallbackOf(method)),
-      );
-      for (const callback of callbacks) this.#invoke(callback, [element], operand, frame);
-    }
-    this.#checkSpelling(node, written, callees, frame);
-  }
-
-  #checkSpelling(
-    node: Invocation,
-    written: ts.Node,
-    callees: readonly Value[],
-    frame: Frame,
-  ): void {
+    for (const { callback, argument, site } of callbacksOf(this.evaluator, call, frame))
+      this.#invoke(callback, [argument], site, frame);
     if (!isAccess(written) || !ts.isCallExpression(node)) return;
-    const method = lastName(written) ?? "";
     const externals = callees.filter((callee) => callee.kind === "external");
     const changed = objectChangedBy(node, written, externals);
-    if (changed && isToolState(changed, frame, this.#root)) this.#record("write", node);
-    const effect = externals.length === 0 && effectOfSpelling(receiversOf(written), method);
-    if (effect) this.#record(effect, node);
+    if (changed) this.#checkWrite(changed, node, frame);
+    const effect = externals.length === 0 && effectOfSpelling(written);
+    if (effect) this.#record({ effect, isGuess: true }, node);
   }
 
   #invoke(callee: Value, args: readonly Lazy[], site: ts.Node, frame: Frame): void {
-    if (callee.kind === "external") {
+    const cause = whyUnresolved(callee);
+    if (cause) {
+      this.#record({ effect: "unresolved", cause }, site);
+    } else if (callee.kind === "external") {
       const effect = effectOfCall(callee, args.length);
-      if (effect) this.#record(effect, site);
+      if (effect) this.#record({ effect }, site);
     } else if (callee.kind === "function") {
       this.#follow(callee, args, site, frame);
     } else if (callee.kind === "class" && ts.isNewExpression(site)) {
-      const self: Value = { kind: "instance", of: callee };
-      for (const link of lineageOf(this.evaluator, callee).classes) {
-        for (const field of link.node.members.filter(ts.isPropertyDeclaration)) {
-          const { initializer } = field;
-          if (initializer && !hasModifier(field, ts.SyntaxKind.StaticKeyword))
-            this.#descend(field, [], site, () => this.#walk(initializer, frame));
-        }
-        const node = link.node.members.filter(ts.isConstructorDeclaration).at(-1);
-        if (node)
-          this.#follow(
-            { kind: "function", node, frame: link.frame, self },
-            link === callee ? args : [],
-            site,
-            frame,
-          );
-      }
+      this.#construct(callee, args, site, frame);
     }
   }
 
-  #followGetter(object: ts.Node, name: ts.Node, site: ts.Node, frame: Frame): void {
-    const key = keyOf(this.evaluator, name, frame);
-    if (key === undefined) return;
-    for (const owner of candidatesOf(this.evaluator, object, frame)) {
-      const member = ownProperty(this.evaluator, owner, key);
-      if (member?.kind === "function" && ts.isGetAccessor(member.node))
-        this.#follow(member, [], site, frame);
+  #construct(made: ClassValue, args: readonly Lazy[], site: ts.Node, frame: Frame): void {
+    const self: Value = { kind: "instance", of: made };
+    for (const link of lineageOf(this.evaluator, made).classes) {
+      for (const field of link.node.members.filter(ts.isPropertyDeclaration)) {
+        const { initializer } = field;
+        if (initializer && !hasModifier(field, ts.SyntaxKind.StaticKeyword))
+          this.#descend(field, [], site, () => this.#walk(initializer, frame));
+      }
+      const node = link.node.members.filter(ts.isConstructorDeclaration).at(-1);
+      if (!node) continue;
+      const constructor: FunctionValue = { kind: "function", node, frame: link.frame, self };
+      this.#follow(constructor, link === made ? args : [], site, frame);
     }
+  }
+
+  #followGetters(object: ts.Node, name: ts.Node, site: ts.Node, frame: Frame): void {
+    for (const getter of gettersOf(this.evaluator, object, name, frame))
+      this.#follow(getter, [], site, frame);
   }
 
   #follow(callee: FunctionValue, args: readonly Lazy[], site: ts.Node, frame: Frame): void {
@@ -211,7 +175,8 @@ export class EffectTracer {
     // Helpers that share helpers have exponentially many paths, and plain data changes no effect.
     if (visits > MAX_VISITS && args.every((argument) => isPlainData(argument()))) return;
     if (stack.length >= MAX_CALL_DEPTH || ++this.#followed > MAX_FOLLOWED_CALLS) {
-      this.gaveUpAt ??= stack[0]?.site ?? site;
+      const cause = "it leads to too many calls to follow";
+      this.traces.push({ effect: "unresolved", cause, path: [stack[0]?.site ?? site] });
       return;
     }
     stack.push({ site, callee });
@@ -219,18 +184,17 @@ export class EffectTracer {
     stack.pop();
   }
 
-  #record(effect: Effect, node: ts.Node): void {
-    this.traces.push({ effect, path: [...this.#stack.map(({ site }) => site), node] });
+  #record(observation: Observation, node: ts.Node): void {
+    const path = [...this.#stack.map(({ site }) => site), node];
+    if (!isLogOutput(observation.effect, path)) this.traces.push({ ...observation, path });
   }
 }
 
 const isPlainData = ({ kind }: Value): boolean => kind === "constant" || kind === "unknown";
 
-const isCallbackOf = (method = ""): boolean =>
-  /^(?:map|flatMap|forEach|filter|find|some|every|from|then)$/.test(method);
-
-/** `db` and `users` in `this.db.users.findMany`. */
-function receiversOf({ expression }: Access): string[] {
-  const node = unwrap(expression);
-  return [lastName(node) ?? "", ...(isAccess(node) ? receiversOf(node) : [])];
+/** A nested function runs when it is called or passed on, not where it is written. */
+function runsInPlace(node: ts.Node): boolean {
+  if (node.kind <= ts.SyntaxKind.LastToken || isFunction(node) || ts.isClassLike(node))
+    return false;
+  return !ts.isTypeNode(node) || ts.isExpressionWithTypeArguments(node);
 }

@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import type { External } from "../evaluator/values.js";
 import { type Access, isAccess, isAssignment, lastName, unwrap } from "../syntax/nodes.js";
 

@@ -1,52 +1,49 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 
 const MAX_QUOTED = 60;
 
-// The predicates here run on every node. Each `ts.isX` is a getter and a call, so they test kinds.
-const { SyntaxKind } = ts;
-const {
-  PropertyAccessExpression,
-  ElementAccessExpression,
-  BinaryExpression,
-  FirstAssignment,
-  LastAssignment,
-} = SyntaxKind;
-const FUNCTIONS: ReadonlySet<ts.SyntaxKind> = new Set([
-  SyntaxKind.ArrowFunction,
-  SyntaxKind.FunctionExpression,
-  SyntaxKind.FunctionDeclaration,
-  SyntaxKind.MethodDeclaration,
-  SyntaxKind.Constructor,
-  SyntaxKind.GetAccessor,
-  SyntaxKind.SetAccessor,
-]);
-const WRAPPERS: ReadonlySet<ts.SyntaxKind> = new Set([
-  SyntaxKind.ParenthesizedExpression,
-  SyntaxKind.AsExpression,
-  SyntaxKind.TypeAssertionExpression,
-  SyntaxKind.SatisfiesExpression,
-  SyntaxKind.NonNullExpression,
-  SyntaxKind.ExpressionWithTypeArguments,
-]);
+const isFunctionKind = kindTest(
+  "ArrowFunction",
+  "FunctionExpression",
+  "FunctionDeclaration",
+  "MethodDeclaration",
+  "Constructor",
+  "GetAccessor",
+  "SetAccessor",
+);
+const isWrapper = kindTest(
+  "ParenthesizedExpression",
+  "AsExpression",
+  "TypeAssertionExpression",
+  "SatisfiesExpression",
+  "NonNullExpression",
+  "ExpressionWithTypeArguments",
+);
+
+/** A test for several kinds of node. It takes their names, because the compiler loads late. */
+export function kindTest(...names: (keyof typeof ts.SyntaxKind)[]): (node: ts.Node) => boolean {
+  let kinds: ReadonlySet<ts.SyntaxKind> | undefined;
+  return ({ kind }) => (kinds ??= new Set(names.map((name) => ts.SyntaxKind[name]))).has(kind);
+}
 
 export type Access = ts.PropertyAccessExpression | ts.ElementAccessExpression;
 
 export const isAccess = (node: ts.Node): node is Access =>
-  node.kind === PropertyAccessExpression || node.kind === ElementAccessExpression;
+  ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
 
 /** `a = b`, `a += b` and so on. */
 export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
-  if (node.kind !== BinaryExpression) return false;
-  const { kind } = (node as ts.BinaryExpression).operatorToken;
-  return kind >= FirstAssignment && kind <= LastAssignment;
+  if (!ts.isBinaryExpression(node)) return false;
+  const { kind } = node.operatorToken;
+  return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
 }
 
 export const isFunction = (node: ts.Node): node is ts.FunctionLikeDeclaration =>
-  FUNCTIONS.has(node.kind);
+  isFunctionKind(node);
 
 /** Strips what has no effect on a value: parentheses, casts, `!`, `satisfies` and type arguments. */
 export function unwrap(node: ts.Node): ts.Node {
-  while (WRAPPERS.has(node.kind)) node = (node as ts.ParenthesizedExpression).expression;
+  while (isWrapper(node)) node = (node as ts.ParenthesizedExpression).expression;
   return node;
 }
 
@@ -57,8 +54,8 @@ export function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {
   );
 }
 
-/** `MyTool` and `T`, but not `myTool` or `MAX_SIZE`. */
-export const isClassName = (name = ""): boolean => /^[A-Z](?![A-Z_\d]+$)/.test(name);
+/** `MyTool`, `RAG` and `工具`, but not `myTool`. */
+export const isClassName = (name = ""): boolean => /^[_$]*[\p{Lu}\p{Lo}]/u.test(name);
 
 /** `b` in `a.b` and `a["b"]`. */
 export function accessedName(node: Access): string | undefined {
@@ -75,6 +72,19 @@ export function lastName(expression: ts.Node): string | undefined {
 
 export const contains = (outer: ts.Node, inner: ts.Node): boolean =>
   ts.findAncestor(inner, (node) => node === outer) !== undefined;
+
+/** The node of another syntax tree of the same text that has a node's kind and range. */
+export function nodeAt(
+  root: ts.Node | undefined,
+  { kind, pos, end }: ts.Node,
+): ts.Node | undefined {
+  const around = (child: ts.Node): ts.Node | undefined =>
+    child.pos <= pos && end <= child.end ? child : undefined;
+  let node = root;
+  while (node && (node.kind !== kind || node.pos !== pos || node.end !== end))
+    node = ts.forEachChild(node, around);
+  return node;
+}
 
 export const enclosingFunction = (node: ts.Node): ts.FunctionLikeDeclaration | undefined =>
   ts.findAncestor(node.parent, isFunction);

@@ -1,33 +1,32 @@
-import { ts } from "ts-morph";
+import { ts } from "../compiler.cjs";
 import { memo } from "../memo.js";
-import { isFunction } from "./nodes.js";
+import { isFunction, kindTest } from "./nodes.js";
 import { assignmentsTo } from "./search.js";
 import { derived, sourceOf } from "./source.js";
 
 type Scope = ReadonlyMap<string, readonly ts.Declaration[]>;
 
-const { SyntaxKind } = ts;
 /** Beside functions. */
-const SCOPES: ReadonlySet<ts.SyntaxKind> = new Set([
-  SyntaxKind.SourceFile,
-  SyntaxKind.Block,
-  SyntaxKind.ModuleBlock,
-  SyntaxKind.CaseClause,
-  SyntaxKind.DefaultClause,
-  SyntaxKind.ForStatement,
-  SyntaxKind.ForInStatement,
-  SyntaxKind.ForOfStatement,
-  SyntaxKind.CatchClause,
-  SyntaxKind.ClassExpression,
-  SyntaxKind.EnumDeclaration,
-]);
+const isScope = kindTest(
+  "SourceFile",
+  "Block",
+  "ModuleBlock",
+  "CaseClause",
+  "DefaultClause",
+  "ForStatement",
+  "ForInStatement",
+  "ForOfStatement",
+  "CatchClause",
+  "ClassExpression",
+  "EnumDeclaration",
+);
 
 const scopeTable = (): Map<ts.Node, Scope> => new Map();
 
 /** What `name` refers to at a place, or nothing for a global. Merged declarations come together. */
 export function lookUp(name: string, place: ts.Node): readonly ts.Declaration[] {
   for (let node: ts.Node | undefined = place; node; node = node.parent) {
-    const found = (SCOPES.has(node.kind) || isFunction(node)) && declaredIn(node).get(name);
+    const found = (isScope(node) || isFunction(node)) && declaredIn(node).get(name);
     if (found) return found;
   }
   return [];

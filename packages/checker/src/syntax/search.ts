@@ -1,5 +1,5 @@
 // Indexes over a file's calls and assignments. A bundle has 100,000 of each, and is asked often.
-import type { ts } from "ts-morph";
+import type { ts } from "../compiler.cjs";
 import { memo } from "../memo.js";
 import { lastName } from "./nodes.js";
 import { derived, type Source } from "./source.js";

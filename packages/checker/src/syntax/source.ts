@@ -1,5 +1,5 @@
-import { ts } from "ts-morph";
-import { namesUs } from "../files/may-hold-tool.js";
+import { ts } from "../compiler.cjs";
+import { namesUs } from "./our-names.js";
 import { memo } from "../memo.js";
 import { isAssignment } from "./nodes.js";
 
@@ -17,11 +17,6 @@ export interface Source {
   readonly assignments: readonly ts.BinaryExpression[];
   readonly derivations: Map<unknown, unknown>;
 }
-
-// Read once: the walk below visits every node, and each access to `ts` is a getter.
-const { forEachChild } = ts;
-const { CallExpression, ClassDeclaration, ClassExpression, LastToken, NewExpression } =
-  ts.SyntaxKind;
 
 // Not WeakMaps: V8 keeps their values through minor collections, so every tree would grow old.
 type OwnedTree = ts.SourceFile & { source: Source };
@@ -43,6 +38,9 @@ export function parseSource(path: string, text: string): Source {
   const constructions: ts.NewExpression[] = [];
   const assignments: ts.BinaryExpression[] = [];
 
+  const { forEachChild } = ts;
+  const { CallExpression, ClassDeclaration, ClassExpression, LastToken, NewExpression } =
+    ts.SyntaxKind;
   // A stack of our own, because generated code nests deeper than the call stack allows.
   const pending: ts.Node[] = [ast];
   let parent: ts.Node | undefined;

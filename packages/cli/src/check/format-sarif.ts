@@ -14,11 +14,7 @@ const ROOT_ID = "%SRCROOT%";
 /** A SARIF 2.1.0 log, for code scanning services. */
 export function formatSarif(scan: Scan, host: Host): string {
   const root = checkoutRoot(host);
-  const rules = Object.entries(CODES).map(([id, { title: text }]) => ({
-    id,
-    shortDescription: { text },
-    help: { text: `${text}. See docs/checks.md in the inject-prompt package.` },
-  }));
+  const rules = Object.entries(CODES).map(([id, info]) => rule(id, info));
   return jsonText({
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",
@@ -31,6 +27,21 @@ export function formatSarif(scan: Scan, host: Host): string {
       },
     ],
   });
+}
+
+function rule(id: string, info: (typeof CODES)[keyof typeof CODES]): object {
+  const { title, severity, docs } = info;
+  const atRunTime =
+    "throws" in info
+      ? `The run time refuses such a tool with a ${info.throws.name}.`
+      : "Only the checker and ESLint report this.";
+  return {
+    id,
+    shortDescription: { text: title },
+    fullDescription: { text: `${title}. ${atRunTime}` },
+    help: { text: `${title}. See ${docs} in the inject-prompt package.` },
+    defaultConfiguration: { level: severity },
+  };
 }
 
 function result(diagnostic: Diagnostic, root: string): object {

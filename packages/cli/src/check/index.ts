@@ -17,6 +17,7 @@ Checks tools' declarations and hooks, without running them.
 ${SCAN_HELP}
   -f, --format <format>       text (the default), json, github or sarif
       --max-warnings <n>      Fail if there are more than n warnings
+      --types                 Also ask the type checker what a hook calls; slower
 
 To suppress one finding, write this on the line before it:
   // inject-prompt-ignore CODE -- reason
@@ -29,6 +30,7 @@ Exit code: 0 with no errors, 1 with errors or too many warnings, 2 if it could n
       ...SCAN_OPTIONS,
       format: { type: "string", short: "f" },
       "max-warnings": { type: "string" },
+      types: { type: "boolean" },
     });
     const format = chooseFormat(FORMATS, values.format);
     const maxWarnings = parseMaxWarnings(values["max-warnings"]);

@@ -1,4 +1,4 @@
-import type { ToolSummary } from "../../../checker/src/report.js";
+import type { ToolSummary } from "../../../checker/src/index.js";
 import type { Host } from "../command.js";
 import { relativePath } from "../scan/paths.js";
 import type { Scan } from "../scan/scan.js";

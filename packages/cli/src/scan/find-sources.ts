@@ -1,7 +1,11 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { isSourceName } from "../../../checker/src/files/extensions.js";
-import { projectFiles, SOURCE_EXTENSIONS } from "../../../checker/src/index.js";
+import {
+  isSourceName,
+  projectFiles,
+  realPath,
+  SOURCE_EXTENSIONS,
+} from "../../../checker/src/index.js";
 import { UsageError } from "../command.js";
 import { GitIgnores, parseRules } from "./git-ignores.js";
 import type { ScanOptions } from "./options.js";
@@ -79,12 +83,4 @@ function distinct(files: readonly string[]): string[] {
     if (real === file || !names.has(real)) names.set(real, resolve(file));
   }
   return [...names.values()];
-}
-
-function realPath(file: string): string {
-  try {
-    return realpathSync.native(file);
-  } catch {
-    return file;
-  }
 }

@@ -12,6 +12,7 @@ export interface ScanOptions {
   readonly project?: string;
   readonly "ignore-pattern"?: readonly string[];
   readonly "no-ignore"?: boolean;
+  readonly types?: boolean;
 }
 
 export const SCAN_HELP = `Paths are files, folders or quoted globs. With none, the files of --project are

@@ -15,7 +15,7 @@ export interface Scan extends FileReport {
   readonly fileCount: number;
 }
 
-/** Checks the files that a command line means. This module loads the compiler: import it late. */
+/** Checks the files that a command line means. This module loads the checker: import it late. */
 export async function scan(
   paths: readonly string[],
   options: ScanOptions,
@@ -24,7 +24,7 @@ export async function scan(
   try {
     const project = options.project === undefined ? undefined : tsconfigAt(options.project, cwd);
     const { files, unreadable } = await findSources(paths, { ...options, project }, cwd);
-    const checker = new Checker({ project, files: "static" });
+    const checker = new Checker({ project, files: "static", types: options.types });
     const reports = files.map((file) => checker.check(file));
     return {
       fileCount: files.length,

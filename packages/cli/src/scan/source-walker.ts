@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
-import { isSourceName } from "../../../checker/src/files/extensions.js";
+import { isSourceName } from "../../../checker/src/index.js";
 import type { GitIgnores } from "./git-ignores.js";
 import { isWithin } from "./paths.js";
 

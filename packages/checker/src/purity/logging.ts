@@ -1,0 +1,64 @@
+// A hook may log, whoever wrote the logger. Only its name tells a logger from other code, so the
+// plainer the name, the more a call is allowed.
+import { ts } from "../compiler.cjs";
+import { contains, isAccess, isAssignment, kindTest, lastName, unwrap } from "../syntax/nodes.js";
+import type { Effect } from "./effects.js";
+
+const LEVEL = /^(?:log|trace|debug|verbose|silly|info|notice|warn|warning|error|fatal)$/;
+const LOGGER = /^[#_$]*(?:console|log|LOG)$|(?:logger|Logger|LOGGER|[a-z]Log|_LOG|_log)$/;
+const LOG_FUNCTION = /^[#_]*log(?:[A-Z_]|$)|[a-z]Log$/;
+/** What it takes to write a line to a terminal or a file. */
+const OUTPUT: ReadonlySet<string> = new Set<Effect>(["file", "stream", "clock", "randomness"]);
+
+const passesValueOn = kindTest(
+  "ParenthesizedExpression",
+  "AwaitExpression",
+  "ConditionalExpression",
+);
+
+/** `logger.debug(…)`, or the call that gives its logger. What happens inside is the logger's business. */
+export function callsLogger(node: ts.Node): boolean {
+  if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return false;
+  const callee = unwrap(node.expression);
+  if (/^\w*Logger$/.test(lastName(callee) ?? "")) return true;
+  if (!isAccess(callee) || !isLogger(callee.expression)) return false;
+  const method = lastName(callee) ?? "";
+  return LEVEL.test(method) || method === "child";
+}
+
+/** `logger`, `this.log`, `getLogger()` and `logger.child(…)`. */
+export function isLogger(expression: ts.Node): boolean {
+  const node = unwrap(expression);
+  return LOGGER.test(lastName(node) ?? "") || callsLogger(node);
+}
+
+/** `warn(…)` or `logEvent(…)` as a statement. `git.log()` is asked for its result, so it is no log. */
+export function looksLikeLogging(node: ts.Node): node is ts.CallExpression {
+  if (!ts.isCallExpression(node) || !isDiscarded(node)) return false;
+  const callee = unwrap(node.expression);
+  const name = lastName(callee) ?? "";
+  const isOnLogger = isAccess(callee) && /logger$/i.test(lastName(callee.expression) ?? "");
+  return LEVEL.test(name) || LOG_FUNCTION.test(name) || isOnLogger;
+}
+
+/** Whether an effect is only the output of a call that looks like logging, and not of its arguments. */
+export function isLogOutput(effect: string, path: readonly ts.Node[]): boolean {
+  const writesLog = (call: ts.Node, index: number): boolean => {
+    const inside = path.slice(index + 1);
+    return (
+      looksLikeLogging(call) &&
+      inside.length > 0 &&
+      !inside.some((node) => call.arguments.some((argument) => contains(argument, node)))
+    );
+  };
+  return OUTPUT.has(effect) && path.some(writesLog);
+}
+
+function isDiscarded(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isExpressionStatement(parent) || ts.isVoidExpression(parent)) return true;
+  if (ts.isArrowFunction(parent))
+    return ts.isCallExpression(parent.parent) && lastName(parent.parent.expression) === "forEach";
+  const isLast = ts.isBinaryExpression(parent) && parent.right === node && !isAssignment(parent);
+  return (isLast || passesValueOn(parent)) && isDiscarded(parent);
+}
