@@ -2,6 +2,7 @@
 // adapter would load a second copy of an ES module user's framework.
 import { spawnSync } from "node:child_process";
 import { chmodSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { buildChecker } from "./build-checker.js";
 import { buildPage } from "./build-page.js";
 
 // By path, because both TypeScript versions claim the name `tsc`.
@@ -21,6 +22,7 @@ rmSync(STAGE, { recursive: true, force: true });
 compile("tsconfig.build.json", `${STAGE}/esm`);
 await buildPage(`${STAGE}/esm`);
 compile("tsconfig.cjs.json", `${STAGE}/cjs`);
+await buildChecker(STAGE);
 writeFileSync(`${STAGE}/cjs/package.json`, '{ "type": "commonjs" }\n');
 chmodSync(`${STAGE}/esm/packages/cli/src/bin.js`, 0o755);
 rmSync("dist", { recursive: true, force: true });

@@ -6,15 +6,20 @@ import { RIGHT_TOOL, writeProject, WRONG_TOOL } from "./project.js";
 
 const BIN = resolve("dist/esm/packages/cli/src/bin.js");
 
-/** Runs the built program. Its stderr ends with the CommonJS modules that it loaded. */
-function run(...args: string[]) {
-  const cwd = writeProject({
-    "tool.ts": RIGHT_TOOL,
-    ".probe": 'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")));',
-  });
+const PROBE = `
+  const fs = require("node:fs");
+  const { readFileSync } = fs;
+  fs.readFileSync = (path, ...rest) => (console.error(path), readFileSync(path, ...rest));
+  process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")));`;
+
+/** Runs the built program. Its stderr names the CommonJS modules that it loaded or read. */
+function runOn(files: Record<string, string>, ...args: string[]) {
+  const cwd = writeProject({ ...files, ".probe": PROBE });
   const argv = ["--require", join(cwd, ".probe"), BIN, ...args];
   return spawnSync(process.execPath, argv, { cwd, encoding: "utf8" });
 }
+
+const run = (...args: string[]) => runOn({ "tool.ts": RIGHT_TOOL }, ...args);
 
 describe("the built program", () => {
   test.each([[["--help"]], [["--version"]], [["check", "--help"]]])(
@@ -31,6 +36,19 @@ describe("the built program", () => {
     expect([status, stdout]).toEqual([0, expect.stringContaining("Checked 1 tool in 1 file")]);
     expect(stderr).toMatch(/ts-morph/);
     expect(stderr).not.toMatch(/winston/);
+  });
+
+  test("loads no compiler for a project with no trace of a tool", () => {
+    const files = {
+      "tsconfig.json": '{ "compilerOptions": { "paths": { "@/*": ["./*"] } } } // a comment',
+      "base.ts": "export class Base {} export const defineTool = (tool) => tool;",
+      "a.ts":
+        'import { Base } from "@/base"; import { Module } from "nest"; @Module() class A extends Base {}',
+      "b.ts": 'import { Base, defineTool } from "./base.js"; register(Base); defineTool({});',
+    };
+    const { stdout, stderr } = runOn(files, "check");
+    expect(stdout).toBe("Checked 0 tools in 3 files: no problems.\n");
+    expect(stderr).not.toMatch(/ts-morph/);
   });
 
   test("keeps its verdict, quietly, when the reader closes the pipe", async () => {
