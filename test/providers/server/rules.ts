@@ -82,6 +82,28 @@ function objectArguments(transcript) {
   return blocksOf(transcript).some(isBad) && "a call's arguments are not an object";
 }
 
+function hasBadArray(schema) {
+  if (typeof schema !== "object" || schema === null) return false;
+  const isArray = [schema.type].flat().includes("array");
+  if (isArray && (typeof schema.items !== "object" || Array.isArray(schema.items))) return true;
+  return Object.values(schema).some(hasBadArray);
+}
+
+function legalSchemas({ tools }) {
+  for (const tool of tools) {
+    const schema =
+      tool.input_schema ??
+      tool.inputSchema?.json ??
+      tool.parametersJsonSchema ??
+      tool.parameters ??
+      {};
+    const keyword = ["oneOf", "anyOf", "allOf", "enum", "not"].find((key) => key in schema);
+    if (keyword) return `a tool's schema has ${keyword} at its root`;
+    if (hasBadArray(schema)) return "an array's items are not one schema";
+  }
+  return false;
+}
+
 export function breakpointRules(transcript) {
   const marked = [...transcript.tools, ...blocksOf(transcript)].filter((b) => b.breakpoint);
   if (marked.length > 4) return "more than four breakpoints";
@@ -98,5 +120,6 @@ export const COMMON_RULES = [
   imagesFromUsers,
   resultsFollowCalls,
   legalNames,
+  legalSchemas,
   objectArguments,
 ];

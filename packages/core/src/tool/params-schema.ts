@@ -1,12 +1,13 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import { ToolArgumentsError } from "../errors.js";
 import { jsonSchemaIssues } from "../json/json-schema-issues.js";
+import { wireSchema } from "../json/wire-schema.js";
 import { describeError } from "../text/describe-error.js";
 import { formatPath } from "../text/format-path.js";
 
 export type JsonSchema = Readonly<Record<string, unknown>>;
 
-/** A Standard Schema that gives JSON Schema (zod 4, ArkType), or plain JSON Schema. */
+/** A Standard Schema that gives JSON Schema (zod 4.2 and later, ArkType), or plain JSON Schema. */
 type ParamsSchema = (StandardSchemaV1 & StandardJSONSchemaV1) | PlainJsonSchema;
 
 /** Not an index signature, which no interface such as `JSONSchema7` would fit. */
@@ -34,8 +35,16 @@ export interface Described {
 
 const NO_PARAMETERS = { type: "object", properties: {} };
 
-/** The tool's parameters as providers take them: the JSON Schema of an object. */
-export function jsonSchemaOf({ name, paramsSchema = NO_PARAMETERS }: Described): JsonSchema {
+/** The tool's parameters as providers take them. This may accept more than the schema does. */
+export function jsonSchemaOf(tool: Described): JsonSchema {
+  return wireSchema(writtenSchema(tool));
+}
+
+/** The JSON Schema of an object, with every rule that the tool's author wrote. */
+function writtenSchema({ name, paramsSchema = NO_PARAMETERS }: Described): JsonSchema {
+  const repair = missingConverter(paramsSchema);
+  if (repair)
+    throw new TypeError(`The paramsSchema of tool "${name}" gives no JSON Schema. ${repair}`);
   let schema: Record<string, unknown>;
   try {
     const standard = paramsSchema["~standard"];
@@ -44,7 +53,7 @@ export function jsonSchemaOf({ name, paramsSchema = NO_PARAMETERS }: Described):
   } catch (cause) {
     throw new TypeError(
       `The paramsSchema of tool "${name}" gives no JSON Schema (${describeError(cause).message}). ` +
-        `Use zod 4, ArkType or plain JSON Schema, with types that JSON can carry.`,
+        `Use zod 4.2 or later, ArkType or plain JSON Schema, with types that JSON can carry.`,
       { cause },
     );
   }
@@ -59,11 +68,29 @@ export function jsonSchemaOf({ name, paramsSchema = NO_PARAMETERS }: Described):
   );
 }
 
+/** The repair for a library's schema that can validate, but cannot describe itself to a model. */
+function missingConverter(schema: ParamsSchema): string | undefined {
+  const { "~standard": standard, _zod, _def } = Object(schema);
+  if (standard?.jsonSchema) return undefined;
+  if (_zod) {
+    return (
+      `It is from zod/mini, or from zod before 4.2. Use zod 4.2 or later, and with zod/mini ` +
+      `write paramsSchema = z.toJSONSchema(schema, { io: "input" }).`
+    );
+  }
+  if (_def) return `It is from zod 3. Install zod 4.2 or later, and import { z } from "zod".`;
+  return (
+    standard &&
+    `It is a ${standard.vendor} schema without Standard JSON Schema. ` +
+      `Upgrade ${standard.vendor}, or convert the schema with its JSON Schema converter.`
+  );
+}
+
 /** The arguments for `execute`, after the schema's defaults and transforms. */
 export async function validateArguments(tool: Described, args: unknown): Promise<unknown> {
   const standard = tool.paramsSchema?.["~standard"];
   if (!standard) {
-    const issues = jsonSchemaIssues(jsonSchemaOf(tool), args, "arguments");
+    const issues = jsonSchemaIssues(writtenSchema(tool), args, "arguments");
     if (issues.length > 0) throw new ToolArgumentsError(tool.name, issues);
     return args;
   }
