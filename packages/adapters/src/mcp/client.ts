@@ -20,7 +20,10 @@ export type ResourceContents = { readonly uri: string; readonly mimeType?: strin
   { readonly text: string } | { readonly blob: string }
 );
 
-export type ContentBlock =
+/** One part of a tool's result. Binary data is base64. */
+export type ContentBlock = {
+  readonly annotations?: { readonly audience?: readonly string[] };
+} & (
   | { readonly type: "text"; readonly text: string }
   | { readonly type: "image" | "audio"; readonly data: string; readonly mimeType: string }
   | { readonly type: "resource"; readonly resource: ResourceContents }
@@ -29,7 +32,8 @@ export type ContentBlock =
       readonly uri: string;
       readonly name: string;
       readonly description?: string;
-    };
+    }
+);
 
 export interface CallResult {
   readonly [field: string]: unknown;

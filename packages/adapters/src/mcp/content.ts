@@ -1,17 +1,31 @@
-import { isUtf8 } from "node:buffer";
-import { isDeepStrictEqual } from "node:util";
+import { deepCompareStrict } from "@cfworker/json-schema";
 import { MultimodalPrompt } from "../../../core/src/index.js";
 import { type ImagePart, toImagePart } from "../../../core/src/internal.js";
 import type { CallResult, ContentBlock, ResourceContents } from "./client.js";
 
-/** A tool's result as text. What is not text is described, so the model knows that it was there. */
-export function resultText({ content = [], structuredContent }: CallResult): string {
-  const texts = content.map(blockText);
+const ALL_WITHHELD = "[The result is for the user only, and is not shown]";
+
+/** Content that names no audience is for everyone. */
+export function isForUserOnly({ annotations }: ContentBlock): boolean {
+  const audience = annotations?.audience ?? [];
+  return audience.includes("user") && !audience.includes("assistant");
+}
+
+/** What the model gets of a result. What it cannot get is described, so it knows that it was there. */
+export function resultParts(
+  { content = [], structuredContent }: CallResult,
+  { images }: { readonly images: boolean },
+): (string | ImagePart)[] {
+  const parts = content
+    .filter((block) => !isForUserOnly(block))
+    .flatMap((block) => (images && imageParts(block)) || blockText(block))
+    .filter(Boolean);
   // Servers should repeat structured content as text, but some send only a summary, or nothing.
-  if (structuredContent !== undefined && !repeats(texts, structuredContent)) {
-    texts.push(JSON.stringify(structuredContent));
+  // If the text that repeats it is for the user only, then so is the structured content.
+  if (structuredContent !== undefined && !repeats(content.map(blockText), structuredContent)) {
+    parts.push(JSON.stringify(structuredContent));
   }
-  return texts.filter(Boolean).join("\n");
+  return parts.length === 0 && content.some(isForUserOnly) ? [ALL_WITHHELD] : parts;
 }
 
 /** A resource's text and images, each under its URI; `null` if it is empty. */
@@ -25,6 +39,16 @@ export function resourcePrompt(contents: readonly ResourceContents[]): Multimoda
 
 const heading = ({ uri }: ResourceContents): string => `Resource ${uri}:`;
 
+function imageParts(block: ContentBlock): (string | ImagePart)[] | undefined {
+  if (block.type === "image") {
+    const image = imageOf(block.data);
+    return image && [image];
+  }
+  if (block.type !== "resource" || !("blob" in block.resource)) return undefined;
+  const image = imageOf(block.resource.blob);
+  return image && [heading(block.resource), image];
+}
+
 function blockText(block: ContentBlock): string {
   switch (block.type) {
     case "text":
@@ -36,15 +60,27 @@ function blockText(block: ContentBlock): string {
       return block.description ? `${link}: ${block.description}` : link;
     }
     default:
-      return notShown(Buffer.byteLength(block.data, "base64"), block.mimeType);
+      return notShown(atob(block.data).length, block.mimeType);
   }
 }
 
 function contentsText(contents: ResourceContents): string {
   if ("text" in contents) return contents.text;
-  const bytes = Buffer.from(contents.blob, "base64");
-  const isText = isUtf8(bytes) && !bytes.includes(0);
-  return isText ? bytes.toString() : notShown(bytes.length, contents.mimeType);
+  const bytes = bytesOf(contents.blob);
+  return textOf(bytes) ?? notShown(bytes.length, contents.mimeType);
+}
+
+function bytesOf(base64: string): Uint8Array {
+  const binary = atob(base64);
+  return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
+}
+
+function textOf(bytes: Uint8Array): string | undefined {
+  try {
+    return bytes.includes(0) ? undefined : new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
 }
 
 function notShown(bytes: number, mimeType = "binary data"): string {
@@ -54,7 +90,7 @@ function notShown(bytes: number, mimeType = "binary data"): string {
 /** By its bytes, not its label: an image that a provider cannot decode fails the whole call. */
 function imageOf(blob: string): ImagePart | undefined {
   try {
-    return toImagePart({ type: "image", image: Buffer.from(blob, "base64") });
+    return toImagePart({ type: "image", image: bytesOf(blob) });
   } catch {
     return undefined;
   }
@@ -65,7 +101,7 @@ function repeats(texts: readonly string[], value: unknown): boolean {
   const fields = Object.values(Object(value));
   const forms = fields.length === 1 ? [value, fields[0]] : [value];
   return texts.some((text) =>
-    forms.some((form) => form === text || isDeepStrictEqual(form, parseJson(text))),
+    forms.some((form) => form === text || deepCompareStrict(form, parseJson(text))),
   );
 }
 

@@ -1,2 +1,12 @@
+export type {
+  ContentBlock as McpContent,
+  McpClient,
+  ResourceContents as McpResourceContents,
+} from "./client.js";
+export type { ListedTool as McpListedTool } from "./list-tools.js";
 export { loadMcpTools } from "./load-mcp-tools.js";
-export type { McpToolsOptions } from "./options.js";
+export type {
+  Injection as McpInjection,
+  McpToolsOptions,
+  ResourceInjection as McpResourceInjection,
+} from "./options.js";

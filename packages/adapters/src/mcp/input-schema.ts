@@ -1,9 +1,14 @@
-import { dereference, type Schema } from "@cfworker/json-schema";
 import {
+  compileSchema,
+  copySchema,
+  danglingRef,
   describeValue,
   isObject,
+  isPattern,
   type JsonSchema,
   jsonSchemaIssues,
+  type SchemaNode,
+  subschemasOf,
 } from "../../../core/src/internal.js";
 
 const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
@@ -41,8 +46,8 @@ export function readInputSchema(inputSchema: unknown): JsonSchema {
     throw new TypeError(`inputSchema is ${describeValue(given)}, not a JSON Schema.`);
   }
   // Some languages write an empty list or map as null.
-  const stated = Object.entries(structuredClone(given)).filter(([, value]) => value !== null);
-  const schema: Schema = { type: "object", properties: {}, ...Object.fromEntries(stated) };
+  const stated = Object.entries(copySchema(given)).filter(([, value]) => value !== null);
+  const schema: SchemaNode = { type: "object", properties: {}, ...Object.fromEntries(stated) };
   // The last issue is the innermost.
   const issue = jsonSchemaIssues(META_SCHEMA, schema, "inputSchema").at(-1);
   if (issue) throw new TypeError(issue);
@@ -50,32 +55,39 @@ export function readInputSchema(inputSchema: unknown): JsonSchema {
     throw new TypeError(`inputSchema.type is ${describeValue(schema.type)}, not "object".`);
   }
 
-  const subschemas = dereference(schema);
-  for (const subschema of Object.values(subschemas)) {
-    if (typeof subschema === "boolean") continue;
-    const { $ref, __absolute_ref__: target } = subschema;
-    if (target && !(target in subschemas)) {
-      throw new TypeError(`inputSchema refers to ${describeValue($ref)}, which it does not hold.`);
-    }
-    dropForeignPatterns(subschema);
+  const ref = danglingRef(schema);
+  if (ref) {
+    throw new TypeError(`inputSchema refers to ${describeValue(ref)}, which it does not hold.`);
   }
-  return schema;
+  subschemasOf(schema).forEach(dropForeignPatterns);
+  return leaveFormatsToServer(schema);
 }
 
 /** Another language's dialect would fail every call here. The server still enforces it. */
-function dropForeignPatterns(schema: Schema): void {
-  if (typeof schema.pattern === "string" && !compiles(schema.pattern)) delete schema.pattern;
-  if (!Object.keys(schema.patternProperties ?? {}).every(compiles)) {
+function dropForeignPatterns(schema: SchemaNode): void {
+  if (typeof schema.pattern === "string" && !isPattern(schema.pattern)) delete schema.pattern;
+  if (!Object.keys(schema.patternProperties ?? {}).every(isPattern)) {
     delete schema.patternProperties;
     delete schema.additionalProperties;
   }
 }
 
-function compiles(pattern: string): boolean {
-  try {
-    new RegExp(pattern, "u");
-    return true;
-  } catch {
-    return false;
-  }
+/**
+ * Servers differ on what a `date-time` or a `uri` is, so the model sees each `format` and only the
+ * server checks it. The JSON Schema becomes a Standard Schema too, to bring its own validation.
+ */
+function leaveFormatsToServer(schema: SchemaNode): JsonSchema {
+  const lenient = copySchema(schema);
+  for (const node of subschemasOf(lenient)) delete node.format;
+  const issuesOf = compileSchema(lenient);
+  const standard = {
+    version: 1,
+    vendor: "inject-prompt",
+    jsonSchema: { input: () => schema, output: () => schema },
+    validate(value: unknown) {
+      const issues = issuesOf(value);
+      return issues.length > 0 ? { issues } : { value };
+    },
+  };
+  return Object.defineProperty(schema, "~standard", { value: standard });
 }

@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
+import { deepCompareStrict } from "@cfworker/json-schema";
 import { describeValue, isObject, isText } from "../../../core/src/internal.js";
 import type { Server } from "./server.js";
 
@@ -56,7 +56,7 @@ function addTool(server: Server, tools: Map<string, ListedTool>, entry: unknown)
     server.warn("lists a tool with no name. It is left out.");
   } else if (!tools.has(entry.name)) {
     tools.set(entry.name, entry);
-  } else if (!isDeepStrictEqual(tools.get(entry.name), entry)) {
+  } else if (!deepCompareStrict(tools.get(entry.name), entry)) {
     server.warn(`lists two different tools as ${describeValue(entry.name)}. The first is kept.`);
   }
 }

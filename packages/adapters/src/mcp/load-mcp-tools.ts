@@ -33,7 +33,7 @@ export async function loadMcpTools(
   const choose = nameChooser(chosen.map(wanted), reserved);
   const callable = chosen.flatMap((tool) => {
     try {
-      return remoteTool(server, tool, choose(wanted(tool)));
+      return remoteTool(server, tool, choose(wanted(tool)), options);
     } catch (error) {
       const { message } = describeError(error);
       server.warn(`has a tool that is left out, ${describeValue(tool.name)}: ${message}`);
@@ -70,19 +70,20 @@ function contextTools(
 
 async function chooseTools(
   server: Server,
-  { tools = () => true, signal }: McpToolsOptions,
+  { tools = () => true, needsApproval, signal }: McpToolsOptions,
 ): Promise<ListedTool[]> {
-  if (typeof tools === "function") {
-    return (await listTools(server, signal)).filter((tool) => tools(tool));
-  }
-  const listed = tools.length > 0 ? await listTools(server, signal) : [];
+  if (typeof tools !== "function" && tools.length === 0) return [];
+  const listed = await listTools(server, signal);
   const names = listed.map(({ name }) => name);
-  const unknown = tools.find((name) => !names.includes(name));
-  if (unknown) {
+  for (const [option, given] of Object.entries({ tools, needsApproval })) {
+    const unknown = Array.isArray(given) && given.find((name) => !names.includes(name));
+    if (!unknown) continue;
     throw new RangeError(
       `${server.label} has no tool ${describeValue(unknown)}.${didYouMean(unknown, names)} ` +
-        `The tools option takes the server's own names, with no prefix.`,
+        `The ${option} option takes the server's own names, with no prefix.`,
     );
   }
-  return listed.filter(({ name }) => tools.includes(name));
+  return listed.filter((tool) =>
+    typeof tools === "function" ? tools(tool) : tools.includes(tool.name),
+  );
 }

@@ -1,4 +1,5 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@noble/hashes/sha2";
+import { bytesToHex } from "@noble/hashes/utils";
 import { legalToolName } from "../../../core/src/internal.js";
 
 const DIGEST_LENGTH = 6;
@@ -22,9 +23,15 @@ export function nameChooser(
   return (name) => {
     const legal = legalToolName(name);
     if (claims.get(legal) === 1 || (legal === name && !reserved.includes(name))) return legal;
-    const digest = createHash("sha256").update(name, "utf16le").digest("hex");
-    return `${legal.slice(0, STEM_LENGTH)}_${digest.slice(0, DIGEST_LENGTH)}`;
+    return `${legal.slice(0, STEM_LENGTH)}_${digestOf(name)}`;
   };
+}
+
+/** Of the name as UTF-16LE. Stored histories hold these names, so the digest must not change. */
+function digestOf(name: string): string {
+  const units = name.split("").map((unit) => unit.charCodeAt(0));
+  const bytes = Uint8Array.from(units.flatMap((unit) => [unit & 0xff, unit >> 8]));
+  return bytesToHex(sha256(bytes)).slice(0, DIGEST_LENGTH);
 }
 
 /** Errors name a tool by its class, which for a class made here would not say whose tool it is. */

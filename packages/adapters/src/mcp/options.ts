@@ -1,14 +1,22 @@
-import type { Logger, PromptPosition } from "../../../core/src/index.js";
+import type { Logger, PromptPosition, ToolContext } from "../../../core/src/index.js";
 import { checkFields, type FieldRules, isObject, isText } from "../../../core/src/internal.js";
+import type { ContentBlock } from "./client.js";
 import type { ListedTool } from "./list-tools.js";
 
 /** Where something of the server's goes, as `@InjectPrompt` takes it. */
-interface Injection extends PromptPosition {
+export interface Injection extends PromptPosition {
   /** Its tool's name in receipts, `policy` and `activeTools`. It is used as given. */
   readonly name?: string;
+  /**
+   * True if others wrote the text. It is then always fenced, never takes the system role, and is
+   * refused at a system position. Default false.
+   */
+  readonly untrusted?: boolean;
 }
 
-interface ResourceInjection extends Injection {
+/** A resource to inject, and where it goes. */
+export interface ResourceInjection extends Injection {
+  /** The resource's URI on the server. */
   readonly uri: string;
 }
 
@@ -21,6 +29,26 @@ export interface McpToolsOptions {
   readonly instructions?: Injection;
   /** The resources to inject, and where each goes. */
   readonly resources?: readonly ResourceInjection[];
+  /**
+   * Which calls a person must approve: all, those of the tools with these names on the server, or
+   * those that a test picks. Default none.
+   */
+  readonly needsApproval?:
+    | boolean
+    | readonly string[]
+    | ((
+        tool: ListedTool,
+        args: Record<string, unknown>,
+        toolCtx: ToolContext,
+      ) => boolean | PromiseLike<boolean>);
+  /** True to give the model the images in tools' results. By default it gets a note of each. */
+  readonly images?: boolean;
+  /** Gets the parts of a result whose audience is only the user. The model never sees them. */
+  readonly onUserContent?: (
+    content: readonly ContentBlock[],
+    tool: ListedTool,
+    toolCtx: ToolContext,
+  ) => unknown;
   /** The deadline for each request to the server. Default 60,000. */
   readonly timeoutMs?: number;
   /** Aborts the loading. Later requests have the signal of their own run. */
@@ -32,17 +60,31 @@ export interface McpToolsOptions {
 const isListOf = (value: unknown, accepts: (item: unknown) => boolean): boolean =>
   Array.isArray(value) && value.every(accepts);
 
-const isResource = (value: unknown): boolean => isObject(value) && isText(value.uri);
+const isBoolean = (value: unknown): boolean => typeof value === "boolean";
+
+const isInjection = (value: unknown): value is Record<string, unknown> =>
+  isObject(value) && isBoolean(value.untrusted ?? false);
+
+const isResource = (value: unknown): boolean => isInjection(value) && isText(value.uri);
+
+const isSelection = (value: unknown): boolean =>
+  typeof value === "function" || isListOf(value, isText);
 
 /** Positions are left to `InjectPrompt`, so that its errors apply. */
 const RULES: FieldRules<McpToolsOptions> = {
-  tools: [
-    "a list of names, or a function",
-    (value) => typeof value === "function" || isListOf(value, isText),
-  ],
+  tools: ["a list of names, or a function", isSelection],
   prefix: ["a string", (value) => typeof value === "string"],
-  instructions: ['a position, as in { chat: "system_msg_prompt", desk: null }', isObject],
-  resources: ["a list of { uri, chat, desk }", (value) => isListOf(value, isResource)],
+  instructions: ['a position, as in { chat: "system_msg_prompt", desk: null }', isInjection],
+  resources: [
+    "a list of { uri, chat, desk }, with untrusted as a boolean",
+    (value) => isListOf(value, isResource),
+  ],
+  needsApproval: [
+    "a boolean, a list of names, or a function",
+    (value) => isBoolean(value) || isSelection(value),
+  ],
+  images: ["a boolean", isBoolean],
+  onUserContent: ["a function", (value) => typeof value === "function"],
   timeoutMs: ["a number above 0", (value) => typeof value === "number" && value > 0],
   signal: ["an AbortSignal", (value) => isObject(value) && "aborted" in value],
   logger: ["a logger with a warn method", (value) => isObject(value) && "warn" in value],
