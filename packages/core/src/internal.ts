@@ -17,8 +17,10 @@ export { CODES, type DiagnosticCode, type RuleName } from "./declaration/codes.j
 export { definedToolName } from "./declaration/fault-wording.js";
 export { judgePosition } from "./declaration/position-rules.js";
 export { FAMILIES, openPositions } from "./declaration/positions.js";
-export { jsonSchemaIssues } from "./json/json-schema-issues.js";
+export { compileSchema, danglingRef, jsonSchemaIssues } from "./json/json-schema-issues.js";
 export { objectWith } from "./json/read-versioned.js";
+export { isPattern } from "./json/standardize.js";
+export { copySchema, type SchemaNode, subschemasOf } from "./json/subschemas.js";
 export { defaultLogger } from "./logging/logger.js";
 export { toBase64 } from "./platform/base64.js";
 export { createSha256 } from "./platform/sha256.js";
