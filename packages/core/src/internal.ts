@@ -27,7 +27,14 @@ export { createSha256 } from "./platform/sha256.js";
 export { toImagePart } from "./prompts/image.js";
 export { type ImagePart } from "./prompts/prompt-part.js";
 export type { Difference } from "./receipts/call-receipt.js";
-export { firstDifference } from "./receipts/first-difference.js";
+export {
+  type Cause,
+  type Comparable,
+  findCause,
+  isInjected,
+  placeOf,
+} from "./receipts/find-cause.js";
+export { splitFence } from "./receipts/read-fences.js";
 export { Prefetcher } from "./session/prefetcher.js";
 export { restoreStates, saveStates } from "./session/tool-states.js";
 export { untilAborted } from "./session/until-aborted.js";
