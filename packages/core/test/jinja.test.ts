@@ -113,7 +113,7 @@ test.each([
 
 test.each([
   ["a\n{{ b c }}\nd", /^Line 2 of the template, near "{{ b c }}/],
-  ["a\n\n{% with b = 1 %}", /^Line 3 .* with\./],
+  ["a\n\n{% include b %}", /^Line 3 .* include\./],
   ["{% if a %}", /An end tag, such as {% endif %}, is missing/],
   ["{{ a", /A tag is not closed/],
   ["{% raw %}a", /{% endraw %} is missing/],

@@ -178,7 +178,7 @@ describe("a schema that cannot describe itself", () => {
     [z3.object({}), "It is from zod 3. Install zod 4.2 or later"],
     [
       small,
-      "zod before 4.2. Use zod 4.2 or later, and with zod/mini write paramsSchema = z.toJSONSchema(",
+      "zod before 4.2. Install the latest zod 4, and with zod/mini write paramsSchema = z.toJSONSchema(",
     ],
     [
       { "~standard": { version: 1, vendor: "other", validate: (value) => ({ value }) } },

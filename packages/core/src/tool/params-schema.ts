@@ -74,7 +74,7 @@ function missingConverter(schema: ParamsSchema): string | undefined {
   if (standard?.jsonSchema) return undefined;
   if (_zod) {
     return (
-      `It is from zod/mini, or from zod before 4.2. Use zod 4.2 or later, and with zod/mini ` +
+      `It is from zod/mini, or from zod before 4.2. Install the latest zod 4, and with zod/mini ` +
       `write paramsSchema = z.toJSONSchema(schema, { io: "input" }).`
     );
   }

@@ -12,7 +12,9 @@ export const CONSTANTS: Readonly<Record<string, unknown>> = {
 
 /** They exist only where they are called, so a variable may have the same name. */
 export const FUNCTIONS: Builtins = {
+  cycler: (_, { args }) => cycler(args),
   dict: (_, given) => new Dict(entriesOf(given)),
+  joiner: ["sep", (_, separator = ", ") => joiner(separator)],
   namespace: (_, given) => new Namespace(entriesOf(given)),
   range: ["start stop step", (_, ...args) => rangeOf(args)],
 };
@@ -24,6 +26,21 @@ export const GLOBALS = {
   },
   strftime_now: (format: unknown): string => strftime(new Date(), toText(format)),
 };
+
+function cycler(items: readonly unknown[]): object {
+  let at = 0;
+  return {
+    next: () => items[at++ % items.length],
+    get current() {
+      return items[at % items.length];
+    },
+  };
+}
+
+function joiner(separator: unknown): () => unknown {
+  let calls = 0;
+  return () => (calls++ === 0 ? "" : separator);
+}
 
 function entriesOf({ args: [source], named }: Arguments): [unknown, unknown][] {
   const pairs = isMapping(source) ? toPairs(source) : toList(source).map(toList);

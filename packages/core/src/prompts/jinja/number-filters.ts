@@ -6,6 +6,7 @@ import { float, isFloat, isNumber, isTrue, toNumber, toText, wrongType } from ".
 export const NUMBER_FILTERS: Builtins = {
   abs: ["", (value) => (toNumber(value) < 0 ? operate("-", 0, value) : value)],
   bool: ["", isTrue],
+  filesizeformat: ["binary", fileSize],
   float: ["default", toFloat],
   int: ["default base", toInteger],
   round: ["precision method", round],
@@ -32,4 +33,14 @@ function round(value: unknown, precision: unknown = 0, method: unknown = "common
   if (places >= 0) return isFloat(value) ? float(Number(toFixed(number, places))) : value;
   const rounded = Number(toFixed(number / 10 ** -places, 0)) * 10 ** -places;
   return isFloat(value) ? float(rounded) : rounded;
+}
+
+function fileSize(value: unknown, binary: unknown): string {
+  const bytes = toNumber(typeof value === "string" ? Number(value) : value);
+  const base = isTrue(binary) ? 1024 : 1000;
+  if (bytes < base) return bytes === 1 ? "1 Byte" : `${Math.trunc(bytes)} Bytes`;
+  let power = 1;
+  while (power < 8 && bytes >= base ** (power + 1)) power++;
+  const unit = isTrue(binary) ? `${"KMGTPEZY"[power - 1]}iB` : `${"kMGTPEZY"[power - 1]}B`;
+  return `${toFixed(bytes / base ** power, 1)} ${unit}`;
 }

@@ -1,8 +1,10 @@
 import type { Variables } from "../prompt-template.js";
 import type { Arguments } from "./builtin.js";
 import { argumentsOf, call, evaluate, filter, type Macro } from "./evaluate.js";
+import { equals } from "./operators.js";
 import { Scope } from "./scope.js";
 import type { Expression, For, Identifier, Parameter, Statement } from "./syntax.js";
+import { WITH } from "./tokenize.js";
 import { Dict, isTrue, Missing, Namespace, toList, toText, wrongType } from "./values.js";
 
 /** Why a block ended early. */
@@ -42,17 +44,18 @@ function run(node: Statement, scope: Scope, output: string[]): Jump {
     case "For":
       return runLoop(node, scope, output);
     case "Set":
-      assign(
-        node.assignee,
-        node.value ? evaluate(node.value, scope) : render(node.body, scope),
-        scope,
-      );
+      runSet(node, scope);
       break;
     case "Macro":
       scope.set(node.name.value, macro(node.name.value, node.args, node.body, scope));
       break;
     case "CallStatement": {
       const given = argumentsOf(node.call.args, scope);
+      if ((node.call.callee as Identifier).value === WITH) {
+        const inner = new Scope(scope);
+        for (const [name, value] of given.named) inner.set(String(name), value);
+        return runBlock(node.body, inner, output);
+      }
       given.named.set("caller", macro("caller", node.callerArgs ?? [], node.body, scope));
       output.push(toText(call(node.call.callee, given, scope)));
       break;
@@ -64,6 +67,21 @@ function run(node: Statement, scope: Scope, output: string[]): Jump {
       output.push(toText(evaluate(node, scope)));
   }
   return undefined;
+}
+
+function runSet(
+  { assignee, value, body }: Extract<Statement, { type: "Set" }>,
+  scope: Scope,
+): void {
+  // The filters of `{% set a | trim %}` are parsed as a part of its target.
+  const settle = (target: Expression): [Expression, unknown] => {
+    if (target.type !== "FilterExpression") {
+      return [target, value ? evaluate(value, scope) : render(body, scope)];
+    }
+    const [name, result] = settle(target.operand);
+    return [name, filter(result, target.filter, scope)];
+  };
+  assign(...settle(assignee), scope);
 }
 
 function runLoop(
@@ -82,9 +100,15 @@ function runLoop(
           isTrue(evaluate(iterable.test, scopeOf(item))),
         )
       : toList(evaluate(iterable, outer));
+  let previous: unknown[] | undefined;
+  const changed = (...values: unknown[]): boolean => {
+    const isSame = previous !== undefined && equals(previous, values);
+    previous = values;
+    return !isSame;
+  };
   for (const [at, item] of items.entries()) {
     const scope = scopeOf(item);
-    scope.set("loop", loopAt(items, at));
+    scope.set("loop", { ...loopAt(items, at), changed });
     if (runBlock(body, scope, output) === "Break") break;
   }
   return items.length === 0 ? runBlock(defaultBlock, new Scope(outer), output) : undefined;

@@ -36,10 +36,12 @@ export const TEXT_FILTERS_AND_METHODS: Builtins = {
 export const TEXT_FILTERS: Builtins = {
   e: ["", escapeHtml],
   escape: ["", escapeHtml],
+  forceescape: ["", escapeHtml],
   format: (value, { args, named }) => formatPercent(toText(value), args, named),
   indent: ["width first blank", indent],
   safe: ["", (value) => value],
   string: ["", toText],
+  striptags: ["", stripTags],
   title: ["", (value) => toText(value).replace(/[^-\s({[<]+/g, capitalize)],
   tojson: ["indent ensure_ascii sort_keys separators", toJson],
   trim: ["chars", (value, chars) => strip(value, chars, "both")],
@@ -55,9 +57,13 @@ export const TEXT_METHODS: Builtins = {
     "suffix",
     (value, ends) => [ends].flat().some((it) => toText(value).endsWith(toText(it))),
   ],
+  find: ["sub", find],
   format: (value, { args, named }) => formatBraces(toText(value), args, named),
+  isdigit: ["", (value) => /^\p{Nd}+$/u.test(toText(value))],
   join: ["iterable", (value, items) => toList(items).map(toText).join(toText(value))],
+  ljust: ["width fillchar", (value, ...to) => toText(value) + padding(value, ...to)],
   lstrip: ["chars", (value, chars) => strip(value, chars, "start")],
+  rjust: ["width fillchar", (value, ...to) => padding(value, ...to) + toText(value)],
   rstrip: ["chars", (value, chars) => strip(value, chars, "end")],
   split: ["sep maxsplit", split],
   splitlines: ["", (value) => (value ? linesOf(toText(value).replace(/\r?\n$/, "")) : [])],
@@ -67,6 +73,10 @@ export const TEXT_METHODS: Builtins = {
   ],
   strip: ["chars", (value, chars) => strip(value, chars, "both")],
   title: ["", (value) => toText(value).replace(/[\p{L}\p{M}]+/gu, capitalize)],
+  zfill: [
+    "width",
+    (value, width) => toText(value).replace(/^[-+]?/, `$&${padding(value, width, "0")}`),
+  ],
 };
 
 function center(value: unknown, width: unknown = 80): string {
@@ -74,6 +84,34 @@ function center(value: unknown, width: unknown = 80): string {
   const gap = Math.max(0, toNumber(width) - lengthOf(text));
   const left = (gap >> 1) + (gap & toNumber(width) & 1);
   return spaces(left) + text + spaces(gap - left);
+}
+
+function padding(value: unknown, ...[width, fill = " "]: unknown[]): string {
+  return toText(fill).repeat(Math.max(0, toNumber(width) - lengthOf(toText(value))));
+}
+
+function find(value: unknown, part: unknown): number {
+  const at = toText(value).indexOf(toText(part));
+  return at < 0 ? at : lengthOf(toText(value).slice(0, at));
+}
+
+const ENTITIES: Readonly<Record<string, string>> = {
+  "&amp;": "&",
+  "&lt;": "<",
+  "&gt;": ">",
+  "&quot;": '"',
+  "&apos;": "'",
+  "&nbsp;": "\u00a0",
+};
+
+function stripTags(value: unknown): string {
+  const text = toText(value)
+    .replace(/<!--.*?(?:-->|$)|<[^<>]*>/gs, "")
+    .replace(/\s+/g, " ")
+    .trim();
+  return text.replace(/&(?:#(\d{1,6}|x[\da-f]{1,5})|\w+);/gi, (entity, code?: string) =>
+    code ? String.fromCodePoint(Number(`0${code}`)) : (ENTITIES[entity] ?? entity),
+  );
 }
 
 function escapeHtml(value: unknown): string {

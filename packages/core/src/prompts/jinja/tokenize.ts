@@ -101,7 +101,7 @@ function readTag(source: string, start: number): Tag {
     offset += text.length;
   }
   tokens.push({ type: `Close${kind}`, value: "", offset });
-  return { start, end: closer.lastIndex, isBlock, tokens: testsAsFilters(tokens) };
+  return { start, end: closer.lastIndex, isBlock, tokens: testsAsFilters(withAsCall(tokens)) };
 }
 
 function valueOf(type: string, text: string): string {
@@ -113,6 +113,19 @@ function valueOf(type: string, text: string): string {
     .replace(/\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|.)/gs, (whole, code: string) =>
       code.length > 1 ? String.fromCharCode(parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? whole),
     );
+}
+
+/** A name that no template can write. */
+export const WITH = "with block";
+
+/** The parser has no `with`, so `{% with a = 1 %}` becomes a call block of `WITH`(a = 1). */
+function withAsCall(tokens: readonly Token[]): readonly Token[] {
+  const [open, word] = tokens as [Token, Token];
+  if (open.type !== "OpenStatement" || !/^(end)?with$/.test(word.value)) return tokens;
+  const token = (type: string, value = ""): Token => ({ ...word, type, value });
+  if (word.value === "endwith") return [open, token("Identifier", "endcall"), ...tokens.slice(2)];
+  const call = [token("Identifier", "call"), token("Identifier", WITH), token("OpenParen")];
+  return [open, ...call, ...tokens.slice(2, -1), token("CloseParen"), tokens.at(-1)!];
 }
 
 /** The parser takes no arguments for a test, so `x is not gt 3` becomes the filter `is not gt`(3). */
