@@ -24,4 +24,9 @@ export default defineConfig(
       "@typescript-eslint/consistent-type-imports": ["error", { disallowTypeAnnotations: false }],
     },
   },
+  {
+    // The tables of filters have a type, but the rule does not see it through their tuples.
+    files: ["packages/core/src/prompts/jinja/{*-filters,globals}.ts"],
+    rules: { "@typescript-eslint/explicit-module-boundary-types": "off" },
+  },
 );
