@@ -23,19 +23,20 @@ export { FStrPromptTemplate } from "./prompts/fstr-prompt-template.js";
 export { Locale } from "./prompts/locale.js";
 export { MultimodalPrompt } from "./prompts/multimodal-prompt.js";
 export { NormalizePrompt } from "./prompts/normalize-prompt.js";
-export type { PromptPart } from "./prompts/prompt-part.js";
+export type { ImagePart, PromptPart, TextPart } from "./prompts/prompt-part.js";
 export { BaseTool } from "./tool/base-tool.js";
 export type { HookResult } from "./tool/hook.js";
 export type { ToolContext } from "./tool/tool-context.js";
 export type { Delivery, DeliveryOptions } from "./delivery/delivery-options.js";
 export type { Placement } from "./placement/placement.js";
 export { JinjaPromptTemplate } from "./prompts/jinja-prompt-template.js";
-export type { CallReceipt, RequestBlock, RequestMessage } from "./receipts/call-receipt.js";
-export type { ToolResult } from "./session/call-tool.js";
+export type { CallReceipt, RequestBlock, RequestMessage, TokenUsage } from "./receipts/call-receipt.js";
 export type { ToolSessionSnapshot } from "./session/snapshot.js";
-export {
-  type ToolDefinition,
-  ToolSession,
-  type ToolSessionOptions,
-} from "./session/tool-session.js";
+export type { ToolSessionOptions } from "./session/session-options.js";
+export type { Telemetry } from "./session/telemetry.js";
+export type { ApprovalRequest, Approve } from "./session/tool-call.js";
+export type { ToolResult } from "./session/tool-result.js";
+export { type CallOptions, type SessionCollectOptions, ToolSession } from "./session/tool-session.js";
+export type { ToolDefinition } from "./tool/tool-definition.js";
+export { latestResults } from "./context/latest-results.js";
 export { recordTrace } from "./trace/record-trace.js";

@@ -12,7 +12,7 @@ export interface Segment<F extends Family = Family> {
 
 export type Outcome =
   | "injected"
-  /** The hook returned nothing. */
+  /** The hook returned nothing, or only white space. */
   | "empty"
   /** The tool declares `null` for this family. */
   | "silent"
@@ -48,6 +48,12 @@ export interface Collection<F extends Family = Family> {
   readonly segments: readonly Segment<F>[];
   /** A row for each declared tool, in registration order. */
   readonly receipt: readonly ReceiptRow[];
+}
+
+/** A hook's output, counted and held to its tool's own limit. A dropped one has no segment. */
+export interface Contribution {
+  readonly segment: Segment | undefined;
+  readonly row: ReceiptRow;
 }
 
 /** How a tool's `prepare` ended. */

@@ -1,16 +1,16 @@
-import { performance } from "node:perf_hooks";
 import type { Budget, ToolPolicy } from "../budget/policy.js";
 import type { PromptContext } from "../context/prompt-context.js";
 import { HookMonitor } from "../logging/hook-monitor.js";
 import type { Logger } from "../logging/logger.js";
+import { isBlank } from "../placement/block.js";
 import type { BasePrompt } from "../prompts/base-prompt.js";
 import { isImage, type PromptPart } from "../prompts/prompt-part.js";
 import { renderPrompt } from "../prompts/render-prompt.js";
 import { describeError } from "../text/describe-error.js";
 import type { BaseTool } from "../tool/base-tool.js";
-import { acceptHookResult } from "../tool/hook.js";
-import type { Outcome, Prefetched, ReceiptRow, Segment } from "./collection.js";
-import { type Sized, sizeSegment } from "./size-segment.js";
+import { callHook, HookFailure } from "../tool/hook.js";
+import type { Contribution, Outcome, Prefetched, ReceiptRow, Segment } from "./collection.js";
+import { createSegment, sizeSegment } from "./size-segment.js";
 
 /** One pass over the tools. It carries the last clock reading, so each tool needs only one more. */
 export interface Pass {
@@ -18,13 +18,6 @@ export interface Pass {
   /** By contributor, in registration order. */
   readonly segments: (Segment | undefined)[];
   clock: number;
-}
-
-interface Rendered {
-  /** What the hook gave, to tell whether it has changed. */
-  readonly source: string;
-  readonly sized: Sized;
-  readonly segment: Segment | undefined;
 }
 
 export interface ContributorSettings {
@@ -40,7 +33,9 @@ export class Contributor {
   readonly #tool: BaseTool;
   readonly #countTokens: Budget["countTokens"];
   readonly #monitor: HookMonitor;
-  #last: Rendered | undefined;
+  /** What the hook last gave, to tell whether it has changed, and what was made of it. */
+  #source: string | undefined;
+  #last: Contribution | undefined;
 
   constructor(
     tool: BaseTool,
@@ -71,59 +66,36 @@ export class Contributor {
   }
 
   #callHook(pass: Pass, prepared: unknown): ReceiptRow {
-    let result: unknown;
+    const prompt = callHook(this.#tool, pass.ctx, prepared);
+    if (prompt instanceof HookFailure) return this.#failed(pass, prompt.thrown);
+    let made: Contribution | undefined;
     try {
-      result = this.#tool.formatPrompt?.(pass.ctx, prepared as never);
-    } catch (error) {
-      return this.#failed(pass, error);
-    }
-    // Between the two boundaries, so that a ProtocolError is not taken for a tool's own failure.
-    const prompt = acceptHookResult(this.name, result);
-    let rendered: Rendered | undefined;
-    try {
-      rendered = prompt === null ? undefined : this.#render(prompt, pass.ctx);
+      made = prompt === null ? undefined : this.#render(prompt, pass.ctx);
     } catch (error) {
       return this.#failed(pass, error);
     }
     const ms = lap(pass);
     this.#monitor.succeeded(ms);
-    if (!rendered) return this.nothing("empty", ms);
-
-    pass.segments[this.index] = rendered.segment;
-    const { outcome, text, tokens, error, warning } = rendered.sized;
-    const row = {
-      tool: this.name,
-      position: this.position,
-      outcome,
-      chars: text.length,
-      tokens,
-      ms,
-    };
-    return error || warning
-      ? { ...row, ...(error && { error }), ...(warning && { warning }) }
-      : row;
+    if (!made) return this.nothing("empty", ms);
+    pass.segments[this.index] = made.segment;
+    return { ...made.row, ms };
   }
 
   /** Unchanged output is not counted or cut again. A string needs no template: it is the text. */
-  #render(prompt: string | BasePrompt, ctx: PromptContext): Rendered | undefined {
-    if (prompt === this.#last?.source) return this.#last;
+  #render(prompt: string | BasePrompt, ctx: PromptContext): Contribution | undefined {
+    if (prompt === this.#source) return this.#last;
     const parts = renderPrompt(prompt, ctx);
     const source = identify(parts);
-    if (source === "") return undefined;
-    if (source === this.#last?.source) return this.#last;
+    if (isBlank(source)) return undefined;
+    if (source === this.#source) return this.#last;
 
-    const sized = sizeSegment(parts, this.policy.maxTokens ?? Infinity, this.#countTokens);
-    if (sized.warning)
-      this.#monitor.warnOnce("counter", `was not counted exactly. ${sized.warning}`);
-    const segment = sized.outcome === "dropped" ? undefined : this.#segmentOf(sized);
-    return (this.#last = { source, sized, segment });
-  }
-
-  /** Frozen, because the same object is handed out for as long as the text is unchanged. */
-  #segmentOf({ text, parts }: Sized): Segment {
-    parts.forEach(Object.freeze);
-    const position = this.position as Segment["position"];
-    return Object.freeze({ tool: this.name, position, text, parts: Object.freeze(parts) });
+    const origin = { tool: this.name, position: this.position as Segment["position"] };
+    const segment = createSegment(origin, parts);
+    const made = sizeSegment(segment, this.policy.maxTokens ?? Infinity, this.#countTokens);
+    const { warning } = made.row;
+    if (warning) this.#monitor.warnOnce("counter", `was not counted exactly. ${warning}`);
+    this.#source = source;
+    return (this.#last = made);
   }
 
   #failed(pass: Pass, thrown: unknown): ReceiptRow {

@@ -1,7 +1,6 @@
-import { performance } from "node:perf_hooks";
 import { overBudget } from "../budget/over-budget.js";
 import { type Budget, checkBudget, checkPolicy, type Policy } from "../budget/policy.js";
-import { type PromptContext, withFamily } from "../context/prompt-context.js";
+import { checkContext, type PromptContext, withFamily } from "../context/prompt-context.js";
 import { getPromptPosition } from "../declaration/metadata.js";
 import { FAMILIES, type Family, openPositions } from "../declaration/positions.js";
 import { RequiredToolError } from "../errors.js";
@@ -15,18 +14,20 @@ import { Contributor, type Pass } from "./contributor.js";
 export interface CollectorOptions {
   /** Default: winston, on stderr. */
   readonly logger?: Logger;
+  /** A limit for all segments together, and the way to count. Default: none. */
   readonly budget?: Budget;
+  /** Each tool's priority and limit, by its name. Default: none. */
   readonly policy?: Policy;
 }
 
 export interface CollectOptions {
-  /** Tool names; default all. Names that are not registered here, such as a host's, are ignored. */
+  /** Tool names; default all. A host's own tool matters here only to a tool that `follows` it. */
   readonly activeTools?: Iterable<string>;
   /** @internal */
   readonly prefetched?: ReadonlyMap<string, Prefetched>;
 }
 
-interface Lineup {
+interface Contributors {
   readonly registered: readonly Contributor[];
   readonly inPositionOrder: readonly Contributor[];
   readonly required: readonly Contributor[];
@@ -37,7 +38,8 @@ const MISSING: readonly Outcome[] = ["failed", "timed-out", "dropped"];
 /** Builds the segments for one model call from a fixed set of tools. */
 export class PromptCollector {
   readonly tools: readonly BaseTool[];
-  readonly #lineups = new Map<Family, Lineup>();
+  readonly #byFamily = new Map<Family, Contributors>();
+  readonly #followers: readonly BaseTool[];
   readonly #maxTokens: number | undefined;
 
   constructor(
@@ -48,6 +50,7 @@ export class PromptCollector {
     checkBudget(budget);
     checkPolicy(policy, [...byName.keys()]);
     this.tools = Object.freeze([...byName.values()]);
+    this.#followers = this.tools.filter((tool) => tool.follows !== undefined);
     this.#maxTokens = budget.maxTokens;
 
     const policies = new Map(Object.entries(policy));
@@ -57,7 +60,7 @@ export class PromptCollector {
         const settings = { logger, budget, policy: { ...policies.get(tool.name) } };
         return new Contributor(tool, getPromptPosition(tool)?.[family] ?? null, index, settings);
       });
-      this.#lineups.set(family, {
+      this.#byFamily.set(family, {
         registered,
         inPositionOrder: openPositions(family).flatMap((open) =>
           registered.filter(({ position }) => position === open),
@@ -73,52 +76,57 @@ export class PromptCollector {
     ctx: PromptContext,
     options?: CollectOptions,
   ): Collection<F> {
-    const lineup = this.#lineups.get(family);
-    if (!lineup)
+    const contributors = this.#byFamily.get(family);
+    if (!contributors)
       throw new RangeError(`family must be "chat" or "desk", not ${describeValue(family)}.`);
-    if (typeof ctx?.inputText !== "string") {
-      throw new TypeError("collect needs a context. Make one with createPromptContext({ input }).");
-    }
-    const active = activeSet(options?.activeTools);
+    checkContext(ctx);
+    const active = this.activeSet(options?.activeTools);
     const pass: Pass = {
       ctx: withFamily(ctx, family),
-      segments: new Array(lineup.registered.length),
+      segments: new Array(contributors.registered.length),
       clock: performance.now(),
     };
 
-    const receipt = lineup.registered.map((contributor) => {
+    const receipt = contributors.registered.map((contributor) => {
       if (active?.has(contributor.name) === false) return contributor.nothing("inactive");
       if (contributor.position === null) return contributor.nothing("silent");
       return contributor.contribute(pass, options?.prefetched?.get(contributor.name));
     });
-    if (this.#maxTokens !== undefined) dropOverBudget(lineup, pass, receipt, this.#maxTokens);
+    if (this.#maxTokens !== undefined) dropOverBudget(contributors, pass, receipt, this.#maxTokens);
 
-    for (const { index } of lineup.required) {
+    for (const { index } of contributors.required) {
       const row = receipt[index];
       if (row && MISSING.includes(row.outcome)) throw new RequiredToolError(row, receipt);
     }
     const segments: Segment[] = [];
-    for (const { index } of lineup.inPositionOrder) {
+    for (const { index } of contributors.inPositionOrder) {
       const segment = pass.segments[index];
       if (segment) segments.push(segment);
     }
     return { segments: segments as Segment<F>[], receipt };
   }
-}
 
-export function activeSet(names: Iterable<string> | undefined): ReadonlySet<string> | undefined {
-  if (typeof names === "string")
-    throw new TypeError("activeTools must be a list of names, not one string.");
-  return names && new Set(names);
+  /** @internal The given names, with each follower on exactly if the tool that it follows is. */
+  activeSet(names: Iterable<string> | undefined): ReadonlySet<string> | undefined {
+    if (typeof names === "string")
+      throw new TypeError("activeTools must be a list of names, not one string.");
+    if (!names) return undefined;
+    const active = new Set(names);
+    for (const { name, follows = "" } of this.#followers) {
+      if (active.has(follows)) active.add(name);
+      else active.delete(name);
+    }
+    return active;
+  }
 }
 
 function dropOverBudget(
-  lineup: Lineup,
+  contributors: Contributors,
   pass: Pass,
   receipt: ReceiptRow[],
   maxTokens: number,
 ): void {
-  const claims = lineup.registered
+  const claims = contributors.registered
     .filter(({ index }) => pass.segments[index])
     .map(({ index, policy: { priority = 0, required = false } }) => {
       const row = receipt[index] as ReceiptRow;

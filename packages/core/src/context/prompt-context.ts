@@ -28,10 +28,15 @@ export interface PromptContext {
 }
 
 export interface PromptContextOptions {
+  /** The user's message for this turn, or its text. */
   readonly input: string | MessageInput;
+  /** The messages of earlier turns. Default: none. */
   readonly conversation?: readonly MessageInput[];
+  /** This turn's tool calls and results so far. Default: none. */
   readonly intermediate?: readonly MessageInput[];
+  /** The application's data for tools and templates. It is copied. Default: none. */
   readonly additionalInfo?: object;
+  /** Any BCP 47 tag. Default: `Locale.DEFAULT`. */
   readonly locale?: string;
   /** Default `"chat"`. A collector sets it to the family that it collects for. */
   readonly family?: Family;
@@ -81,6 +86,11 @@ export function createLazyContext(options: LazyContextOptions): PromptContext {
     step: options.step,
     now: options.now ?? Date.now(),
   });
+}
+
+export function checkContext(ctx: PromptContext): void {
+  if (typeof ctx?.inputText === "string") return;
+  throw new TypeError("collect needs a context. Make one with createPromptContext({ input }).");
 }
 
 export function withFamily(ctx: PromptContext, family: Family): PromptContext {

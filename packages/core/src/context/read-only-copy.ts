@@ -1,11 +1,16 @@
-import { types } from "node:util";
 import { formatPath } from "../text/format-path.js";
+import { kindOf } from "./kind-of.js";
+import { readOnlyMap, readOnlySet } from "./read-only-collections.js";
+import { copyUnfreezable, isUnfreezable } from "./unfreezable.js";
 
 export const MAX_DEPTH = 128;
 
+/** An error has these without listing them, or through getters that work only on the original. */
+const ERROR_FIELDS = ["name", "message", "stack", "code", "cause", "errors"];
+
 /**
  * A deeply frozen copy; the original is left alone. JavaScript cannot freeze bytes, dates, URLs or
- * regular expressions, so a property that holds one gives a new copy on each read.
+ * regular expressions, so whatever holds one gives a new copy on each read.
  *
  * @param root the value's name, for the path in an error
  */
@@ -27,7 +32,8 @@ export function readOnlyCopy<T>(value: T, root: string): T {
         `${formatPath(root, path)} is nested more than ${MAX_DEPTH} levels deep. Flatten it.`,
       );
     }
-    let result = copies.get(source) ?? copyUnfreezable(source);
+    if (isUnfreezable(source)) return copyUnfreezable(source);
+    let result = copies.get(source);
     if (!result) {
       ancestors.add(source);
       result = Object.freeze(copyContainer(source));
@@ -45,17 +51,45 @@ export function readOnlyCopy<T>(value: T, root: string): T {
   }
 
   function copyContainer(source: object): object {
-    if (types.isMap(source)) {
-      const entries = [...source].map(([key, item], at) => [copyAt(at, key), copyAt(at, item)]);
-      return refuseWrites(new Map(entries as [unknown, unknown][]), "set");
+    if (Array.isArray(source)) return fill([], source.entries());
+    const kind = kindOf(source);
+    if (kind === "Map") {
+      const entries = [...(source as Map<unknown, unknown>)];
+      return readOnlyMap(entries.map(([key, item], at) => [copyAt(at, key), copyAt(at, item)]));
     }
-    if (types.isSet(source)) {
-      return refuseWrites(new Set([...source].map((item, at) => copyAt(at, item))), "add");
+    if (kind === "Set") {
+      return readOnlySet([...(source as Set<unknown>)].map((item, at) => copyAt(at, item)));
     }
-    const isArray = Array.isArray(source);
-    const target: object = isArray ? [] : Object.create(Object.getPrototypeOf(source));
-    for (const [key, item] of isArray ? source.entries() : Object.entries(source)) {
-      define(target, key, copyAt(key, item));
+    const prototype = copyPrototype(Object.getPrototypeOf(source));
+    if (kind !== "Error" && kind !== "DOMException") {
+      return fill(Object.create(prototype), Object.entries(source));
+    }
+    const own = Object.entries(source);
+    const hidden = ERROR_FIELDS.filter((key) => key in source && !own.some(([k]) => k === key));
+    const fields = hidden.map((key) => [key, Reflect.get(source, key)] as const);
+    return fill(fill(Object.setPrototypeOf(new Error(), prototype), fields, false), own);
+  }
+
+  /** The same prototype, behind copies of any data that it would let a tool reach. */
+  function copyPrototype(prototype: object | null): object | null {
+    const inherited: [string, unknown][] = [];
+    for (const key in prototype) {
+      const item: unknown = dataAt(prototype as object, key);
+      if (item !== undefined && typeof item !== "function") inherited.push([key, item]);
+    }
+    if (inherited.length === 0) return prototype;
+    return Object.freeze(fill(Object.create(prototype), inherited));
+  }
+
+  function fill(
+    target: object,
+    entries: Iterable<readonly [PropertyKey, unknown]>,
+    enumerable = true,
+  ): object {
+    for (const [key, item] of entries) {
+      const value = copyAt(key, item);
+      const access = isUnfreezable(value) ? { get: () => copyUnfreezable(value) } : { value };
+      Object.defineProperty(target, key, { ...access, enumerable });
     }
     return target;
   }
@@ -63,34 +97,8 @@ export function readOnlyCopy<T>(value: T, root: string): T {
   return copy(value) as T;
 }
 
-function define(target: object, key: PropertyKey, value: unknown): void {
-  const access = isUnfreezable(value) ? { get: () => copyUnfreezable(value) } : { value };
-  Object.defineProperty(target, key, { ...access, enumerable: true });
-}
-
-export function isUnfreezable(value: unknown): value is object {
-  if (typeof value !== "object") return false;
-  return (
-    ArrayBuffer.isView(value) ||
-    types.isArrayBuffer(value) ||
-    types.isDate(value) ||
-    types.isRegExp(value) ||
-    value instanceof URL
-  );
-}
-
-function copyUnfreezable(value: object): object | undefined {
-  if (Buffer.isBuffer(value)) return Buffer.from(value);
-  if (value instanceof URL) return new URL(value);
-  return isUnfreezable(value) ? structuredClone(value) : undefined;
-}
-
-function refuseWrites(collection: object, insert: "set" | "add"): object {
-  const refuse = (): never => {
-    throw new TypeError("The context is read-only. Keep state in the tool's own fields.");
-  };
-  for (const method of [insert, "delete", "clear"]) {
-    Object.defineProperty(collection, method, { value: refuse });
-  }
-  return collection;
+/** The value of a data property, own or inherited. A getter is not run. */
+function dataAt(holder: object, key: string): unknown {
+  const own = Object.getOwnPropertyDescriptor(holder, key);
+  return own ? own.value : dataAt(Object.getPrototypeOf(holder), key);
 }

@@ -1,5 +1,6 @@
 import type { Message, MessageInput } from "./message.js";
-import { isUnfreezable, readOnlyCopy } from "./read-only-copy.js";
+import { readOnlyCopy } from "./read-only-copy.js";
+import { isUnfreezable } from "./unfreezable.js";
 
 const copies = new WeakMap<MessageInput, Message>();
 

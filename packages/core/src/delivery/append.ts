@@ -1,6 +1,6 @@
 import type { MessageInput } from "../context/message.js";
-import { type ChatPosition, openPositions } from "../declaration/positions.js";
-import { type Edit, type Placeable, plan } from "../placement/plan.js";
+import type { Block } from "../placement/block.js";
+import { type Edit, ownSpot, plan, type Spot, SPOTS } from "../placement/plan.js";
 import { findChanges } from "./changes.js";
 import { digestOf, prefixDigests } from "./digest.js";
 import { type Call, type Planned, replacementEdits } from "./planned.js";
@@ -72,7 +72,7 @@ function goOn(
   const isNewTurn = call.anchors.input > base.length;
   const added = [
     ...(isNewTurn ? replacementEdits(call) : []),
-    ...plan(moveToUnsent(changes.blocks, isNewTurn), call.anchors, call.placement, sent),
+    ...planUnsent(changes.blocks, call, sent, isNewTurn),
   ];
   if (added.some(({ index }) => index <= base.length)) return "unplaceable-change";
 
@@ -90,7 +90,7 @@ function goOn(
 function startAfresh(call: AppendCall, recovery: Recovery | null): Progress {
   const { blocks, current } = findChanges([], call.blocks);
   return {
-    edits: [...replacementEdits(call), ...plan(blocks, call.anchors, call.placement)],
+    edits: [...replacementEdits(call), ...plan(blocks, call.anchors, call.placement, { areFenced: true })],
     current,
     staleChars: 0,
     stripBefore: call.placement.bindsThinking ? call.roles.length : 0,
@@ -98,14 +98,19 @@ function startAfresh(call: AppendCall, recovery: Recovery | null): Progress {
   };
 }
 
-const ORDER: readonly string[] = openPositions("chat");
+const ORDER: readonly Spot[] = Object.values(SPOTS);
 
-/** A position that lies in what was already sent gives way to the end of the request. */
-function moveToUnsent(blocks: readonly Placeable[], isNewTurn: boolean): Placeable[] {
-  const isSent = (at: ChatPosition): boolean => !isNewTurn || at === "system_msg_prompt";
-  return blocks
-    .map((block): Placeable =>
-      isSent(block.at) ? { ...block, at: "after_intermediate_msg_prompt" } : block,
-    )
-    .sort((a, b) => ORDER.indexOf(a.at) - ORDER.indexOf(b.at));
+/** If a block's position is inside the part that was already sent, it goes at the end instead. */
+function planUnsent(
+  blocks: readonly Block[],
+  { anchors, placement }: Call,
+  earlier: readonly Edit[],
+  isNewTurn: boolean,
+): Edit[] {
+  const spotOf = (block: Block): Spot =>
+    isNewTurn && ownSpot(block).anchor !== "leading"
+      ? ownSpot(block)
+      : SPOTS.after_intermediate_msg_prompt;
+  const ordered = blocks.toSorted((a, b) => ORDER.indexOf(spotOf(a)) - ORDER.indexOf(spotOf(b)));
+  return plan(ordered, anchors, placement, { earlier, spotOf, areFenced: true });
 }

@@ -1,7 +1,5 @@
-import type { ChatPosition } from "../declaration/positions.js";
 import type { Block } from "../placement/block.js";
 import { fenceBlock, fenceTag } from "../placement/fence.js";
-import type { Placeable } from "../placement/plan.js";
 import { isImage, textPart } from "../prompts/prompt-part.js";
 import type { Current } from "./record.js";
 
@@ -11,7 +9,8 @@ const NOTICE = [textPart("The context that this replaces no longer applies.")];
 const IMAGE_CHARS = 6_400;
 
 export interface Changes {
-  readonly blocks: readonly Placeable[];
+  /** Fenced, even for a system message, so that a later block can name the one that it replaces. */
+  readonly blocks: readonly Block[];
   readonly current: readonly Current[];
   /** How much of the request these changes make superseded. */
   readonly staleChars: number;
@@ -20,11 +19,10 @@ export interface Changes {
 /** The blocks that the model has not seen, and a notice for each that is gone. */
 export function findChanges(seen: readonly Current[], blocks: readonly Block[]): Changes {
   const superseded = new Map(seen.map((current) => [keyOf(current), current]));
-  const changed: Placeable[] = [];
+  const changed: Block[] = [];
   let staleChars = 0;
-  const announce = ({ tool, position, parts }: Block, old: Current | undefined): void => {
-    const at = position as ChatPosition;
-    changed.push({ tool, position, parts, at, named: true, replaces: old?.tag });
+  const announce = (block: Block, old: Current | undefined): void => {
+    changed.push(fenceBlock(block, old?.tag));
     staleChars += old ? old.chars + fenceChars(old) : 0;
   };
 

@@ -23,6 +23,14 @@ export interface DeliveryOptions {
   readonly maxStaleChars?: number;
 }
 
+/** The names of those options. */
+export const DELIVERY_OPTIONS: readonly string[] = Object.keys({
+  delivery: true,
+  placement: true,
+  cache: true,
+  maxStaleChars: true,
+} satisfies Record<keyof DeliveryOptions, true>);
+
 export function checkDeliveryOptions(options: DeliveryOptions): void {
   const { delivery = "auto", placement, cache = true, maxStaleChars = 0 } = options;
   checkChoice("delivery", delivery, DELIVERIES);

@@ -13,14 +13,6 @@ export interface Edit {
   readonly block: Block;
 }
 
-/** A block, and the position at which to place it, which under append need not be its own. */
-export interface Placeable extends Block {
-  readonly at: ChatPosition;
-  /** True to fence it even in a system message, so that a later block can name it. */
-  readonly named?: boolean;
-  readonly replaces?: string;
-}
-
 /** The places in a message list that positions are relative to. */
 export interface Anchors {
   /** How many system messages come first. */
@@ -40,18 +32,39 @@ export function findAnchors(roles: readonly Role[]): Anchors {
   };
 }
 
+/** Which anchor a position is beside, and on which side of it. */
+export interface Spot {
+  readonly anchor: keyof Anchors;
+  readonly side: "before" | "after";
+}
+
+/** A new position does not compile until it has a row here. */
+export const SPOTS: Readonly<Record<ChatPosition, Spot>> = {
+  system_msg_prompt: { anchor: "leading", side: "before" },
+  before_input_msg_prompt: { anchor: "input", side: "before" },
+  after_input_msg_prompt: { anchor: "input", side: "after" },
+  after_intermediate_msg_prompt: { anchor: "tail", side: "after" },
+};
+
+export const ownSpot = ({ position }: Block): Spot => SPOTS[position as ChatPosition];
+
+export interface PlanOptions {
+  /** The edits that the request already has. */
+  readonly earlier?: readonly Edit[];
+  /** Where to put a block. Default: at its own position. */
+  readonly spotOf?: (block: Block) => Spot;
+  /** True if each block has its fence already. It then stays whole, so that it has one name. */
+  readonly areFenced?: boolean;
+}
+
 type Target = Omit<Edit, "block">;
 
-/**
- * The edits that put blocks, given in order, where a provider accepts them. It is pure.
- *
- * @param earlier the edits that the request already has
- */
+/** The edits that put blocks, given in order, where a provider accepts them. It is pure. */
 export function plan(
-  blocks: readonly Placeable[],
+  blocks: readonly Block[],
   anchors: Anchors,
   placement: Placement,
-  earlier: readonly Edit[] = [],
+  { earlier = [], spotOf = ownSpot, areFenced = false }: PlanOptions = {},
 ): Edit[] {
   // Anthropic's package takes the first system message for the system prompt, wherever it is.
   let wouldBeHoisted =
@@ -61,7 +74,7 @@ export function plan(
     const allowed: Placement = wouldBeHoisted
       ? { ...placement, systemMessages: "leading" }
       : placement;
-    edits.push(...place(block, anchors, allowed));
+    edits.push(...place(block, spotOf(block), areFenced, anchors, allowed));
     wouldBeHoisted &&= !edits.some(isSystem);
   }
   return edits;
@@ -69,24 +82,25 @@ export function plan(
 
 const isSystem = ({ action }: Target): boolean => action === "system";
 
-function place(block: Placeable, anchors: Anchors, placement: Placement): Edit[] {
-  const target = textTarget(block.at, anchors, placement);
-  const inSystem = isSystem(target) || block.at === "system_msg_prompt";
+function place(
+  block: Block,
+  spot: Spot,
+  isFenced: boolean,
+  anchors: Anchors,
+  placement: Placement,
+): Edit[] {
+  const target = textTarget(spot, anchors, placement);
+  const inSystem = isSystem(target) || spot.anchor === "leading";
   const inResult = target.action === "append" && target.index > anchors.input && !inSystem;
-  const edit = (to: Target, { tool, position, parts }: Block, fenced: boolean): Edit => {
+  const edit = ({ action, index }: Target, { tool, position, parts }: Block, fence: boolean): Edit => {
     const plain = { tool, position, parts };
-    return {
-      action: to.action,
-      index: to.index,
-      block: fenced ? fenceBlock(plain, block.replaces) : plain,
-    };
+    return { action, index, block: fence && !isFenced ? fenceBlock(plain) : plain };
   };
-  if (!(inSystem || inResult) || !block.parts.some(isImage)) {
-    return [edit(target, block, !inSystem || block.named === true)];
-  }
-  // Only user messages may hold images. A named block stays whole, so that it has one name.
-  const forImages = userTarget(block.at, anchors, placement, true);
-  if (block.named) return [edit(forImages, block, true)];
+  if (!(inSystem || inResult) || !block.parts.some(isImage)) return [edit(target, block, !inSystem)];
+
+  // Only user messages may hold images.
+  const forImages = userTarget(spot, anchors, placement, true);
+  if (isFenced) return [edit(forImages, block, true)];
   const text = sendable([{ ...block, parts: block.parts.filter((part) => !isImage(part)) }]);
   return [
     ...text.map((textOnly) => edit(target, textOnly, !inSystem)),
@@ -94,35 +108,28 @@ function place(block: Placeable, anchors: Anchors, placement: Placement): Edit[]
   ];
 }
 
-/** A system message if the provider allows one at that position. */
-function textTarget(at: ChatPosition, anchors: Anchors, placement: Placement): Target {
-  const { leading, input, tail } = anchors;
+/** A system message if the provider allows one at that spot. */
+function textTarget(spot: Spot, anchors: Anchors, placement: Placement): Target {
+  const { leading, input } = anchors;
   const allowed = placement.systemMessages;
-  if (at === "system_msg_prompt") {
+  if (spot.anchor === "leading") {
     return allowed === "one" && leading > 0
       ? { action: "append", index: leading - 1 }
       : { action: "system", index: leading };
   }
-  const after = at === "after_intermediate_msg_prompt" ? tail : input;
-  const isBefore = at === "before_input_msg_prompt";
-  if (input >= 0 && (allowed === "anywhere" || (allowed === "after-user" && !isBefore))) {
-    return { action: "system", index: isBefore ? input : after + 1 };
+  const isAfter = spot.side === "after";
+  if (input >= 0 && (allowed === "anywhere" || (allowed === "after-user" && isAfter))) {
+    return { action: "system", index: anchors[spot.anchor] + Number(isAfter) };
   }
-  return userTarget(at, anchors, placement, false);
+  return userTarget(spot, anchors, placement, false);
 }
 
-function userTarget(
-  at: ChatPosition,
-  anchors: Anchors,
-  placement: Placement,
-  hasImages: boolean,
-): Target {
+function userTarget(spot: Spot, anchors: Anchors, placement: Placement, hasImages: boolean): Target {
   const { leading, input, tail } = anchors;
-  if (at === "after_intermediate_msg_prompt" && tail > input) {
+  if (spot.anchor === "tail" && tail > input) {
     if (placement.afterToolResults === "user-message") return { action: "user", index: tail + 1 };
     if (!hasImages) return { action: "append", index: tail };
   }
   if (input < 0) return { action: "user", index: leading };
-  const isBefore = at === "system_msg_prompt" || at === "before_input_msg_prompt";
-  return { action: isBefore ? "prepend" : "append", index: input };
+  return { action: spot.side === "before" ? "prepend" : "append", index: input };
 }

@@ -32,6 +32,15 @@ export interface Difference {
   readonly tool: string | null;
 }
 
+/** Tokens, as the provider reported them; 0 where it did not. */
+export interface TokenUsage {
+  /** Includes the cached ones. */
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  readonly cacheReadTokens: number;
+  readonly cacheWriteTokens: number;
+}
+
 /** What one model call was sent, and why. It is JSON, and it holds prompt text. */
 export interface CallReceipt {
   readonly sessionId: string;
@@ -47,8 +56,15 @@ export interface CallReceipt {
   /** Set when append delivery had to start afresh, or to drop earlier thinking. */
   readonly recovery: Recovery | null;
   readonly tools: readonly ReceiptRow[];
+  /** The tools that the model was offered, ours and the host's, each with a digest of its definition. */
+  readonly definitions?: readonly { readonly name: string; readonly digest: string }[];
   /** A desk model's prompt is one user message. */
   readonly request: readonly RequestMessage[];
   /** `null` on the first call, and when the request only adds to the one before. */
   readonly firstDifference: Difference | null;
+  /**
+   * Settles when the model call ends: with the provider's counts, or `undefined` if it gave none.
+   * It never rejects, and may stay open for an abandoned stream. It is not enumerable.
+   */
+  readonly usage?: Promise<TokenUsage | undefined>;
 }

@@ -1,45 +1,35 @@
 import { type MessageInput, type MessagePart, partsOf } from "../context/message.js";
+import type { Arranger } from "../placement/arrange.js";
 import type { Block } from "../placement/block.js";
 import { fenceTag } from "../placement/fence.js";
-import type { HostSlot, Slot } from "../placement/lay-out.js";
 import type { Anchors } from "../placement/plan.js";
 import { isImage, type PromptPart } from "../prompts/prompt-part.js";
 import type { RequestBlock, RequestMessage } from "./call-receipt.js";
 
-/** The request as labelled text. `views` are the host's messages; `null` ones were left out. */
-export function describeRequest(
-  slots: readonly Slot[],
+/** Builds the request as labelled text. `views` are the host's messages; `null` ones were left out. */
+export function receiptArranger(
   views: readonly (MessageInput | null)[],
   { leading, input }: Anchors,
-): RequestMessage[] {
+): Arranger<RequestMessage> {
   const sourceOf = (index: number): RequestBlock["source"] => {
     if (index < leading) return "application";
     return index < input ? "history" : index === input ? "input" : "intermediate";
   };
-  const request: RequestMessage[] = [];
-  for (const slot of slots) {
-    if ("role" in slot) {
-      request.push({ role: slot.role, blocks: slot.blocks.map(describeBlock) });
-      continue;
-    }
-    const view = views[slot.index];
-    if (view) request.push(describeMessage(view, slot, sourceOf(slot.index)));
-  }
-  return request;
-}
-
-function describeMessage(
-  view: MessageInput,
-  { before, replacement, after }: HostSlot,
-  source: RequestBlock["source"],
-): RequestMessage {
-  const blocks = before.map(describeBlock);
-  if (replacement) blocks.push({ ...describeBlock(replacement), source });
-  for (const part of partsOf(view)) {
-    if (!replacement || part.type !== "text") blocks.push({ source, text: describePart(part) });
-  }
-  for (const block of after) blocks.push(describeBlock(block));
-  return { role: view.role, blocks };
+  return {
+    create: (role, blocks) => ({ role, blocks: blocks.map(describeBlock) }),
+    extend(index, before, after, replacement) {
+      const view = views[index];
+      if (!view) return null;
+      const source = sourceOf(index);
+      const blocks = before.map(describeBlock);
+      if (replacement) blocks.push({ ...describeBlock(replacement), source });
+      for (const part of partsOf(view)) {
+        if (!replacement || part.type !== "text") blocks.push({ source, text: describePart(part) });
+      }
+      for (const block of after) blocks.push(describeBlock(block));
+      return { role: view.role, blocks };
+    },
+  };
 }
 
 export function describeBlock({ tool, position, parts }: Block): RequestBlock {

@@ -1,31 +1,48 @@
 import type { Logger } from "../logging/logger.js";
 import { describeError } from "../text/describe-error.js";
-import type { CallReceipt, RequestMessage } from "./call-receipt.js";
+import type { CallReceipt, RequestMessage, TokenUsage } from "./call-receipt.js";
 import { firstDifference } from "./first-difference.js";
 
+/** Gets each model call's receipt. It may be async; the call does not wait for it. */
 export type ReceiptListener = (receipt: CallReceipt) => unknown;
+
+export type Reported = Omit<CallReceipt, "firstDifference" | "usage">;
+
+type Settle = (usage: TokenUsage | undefined) => void;
 
 /** Hands receipts to the application. A listener that fails is logged once, and stops no call. */
 export class Reporter {
-  readonly #listener: ReceiptListener;
+  readonly #listeners: readonly ReceiptListener[];
   readonly #logger: () => Logger;
   #previous: readonly RequestMessage[] = [];
   #hasFailed = false;
 
-  constructor(listener: ReceiptListener, logger: () => Logger) {
-    if (typeof listener !== "function") throw new TypeError("onReceipt must be a function.");
-    this.#listener = listener;
+  constructor(listeners: readonly (ReceiptListener | undefined)[], logger: () => Logger) {
+    this.#listeners = listeners.filter((listener) => !!listener);
+    if (this.#listeners.some((listener) => typeof listener !== "function")) {
+      throw new TypeError("onReceipt must be a function.");
+    }
     this.#logger = logger;
   }
 
-  report(call: Omit<CallReceipt, "firstDifference">): void {
+  /** Returns the function that settles the receipt's `usage`. */
+  report(describe: () => Reported): Settle {
+    let settle: Settle = () => {};
+    if (this.#listeners.length === 0) return settle;
+    const call = describe();
     const receipt = { ...call, firstDifference: firstDifference(this.#previous, call.request) };
+    Object.defineProperty(receipt, "usage", { value: new Promise((done) => (settle = done)) });
     this.#previous = call.request;
-    new Promise((resolve) => resolve(this.#listener(receipt))).catch((thrown: unknown) => {
-      if (this.#hasFailed) return;
-      this.#hasFailed = true;
-      const { message, stack } = describeError(thrown);
-      this.#logger().error(`onReceipt failed: ${message}`, { error: message, stack });
-    });
+    for (const listener of this.#listeners) {
+      new Promise((resolve) => resolve(listener(receipt))).catch((thrown) => this.#failed(thrown));
+    }
+    return settle;
+  }
+
+  #failed(thrown: unknown): void {
+    if (this.#hasFailed) return;
+    this.#hasFailed = true;
+    const { message, stack } = describeError(thrown);
+    this.#logger().error(`onReceipt failed: ${message}`, { error: message, stack });
   }
 }

@@ -1,20 +1,41 @@
 import { getPromptPosition } from "../declaration/metadata.js";
+import type { Logger } from "../logging/logger.js";
 import type { BaseTool } from "../tool/base-tool.js";
 
-// Global, so that it holds across the ES module and CommonJS builds.
+// Global, so that they hold across the ES module and CommonJS builds.
 const registry = globalThis as Record<symbol, WeakSet<BaseTool> | undefined>;
 const claimed = (registry[Symbol.for("inject-prompt.claimed-tools")] ??= new WeakSet());
+const warned = (registry[Symbol.for("inject-prompt.warned-tools")] ??= new WeakSet());
 
-/** Claims all of a session's injecting tools, or none if another session has any of them. */
-export function claimTools(tools: readonly BaseTool[]): void {
-  const owned = tools.filter((tool) => getPromptPosition(tool) && tool.shared !== true);
-  const taken = owned.find((tool) => claimed.has(tool));
-  if (taken) {
+const REPAIR =
+  "Construct new tools for each session, or set shared = true on a tool that holds nothing of " +
+  "any conversation.";
+
+/**
+ * Claims all of a session's tools that hold a conversation's state, or none if another session
+ * has one that injects. One that only saves state is allowed, with one warning.
+ */
+export function claimTools(tools: readonly BaseTool[], logger: () => Logger): void {
+  const owned = tools.filter(
+    (tool) => (getPromptPosition(tool) || tool.saveState) && tool.shared !== true,
+  );
+  const taken = owned.filter((tool) => claimed.has(tool));
+  const injecting = taken.find(getPromptPosition);
+  if (injecting) {
     throw new Error(
-      `This instance of ${taken.constructor.name} ("${taken.name}") belongs to another session, ` +
-        `and would show one conversation's data to another. Construct new tools for each ` +
-        `session, or set shared = true on a tool that holds nothing of any conversation.`,
+      `${belongs(injecting)}, and would show one conversation's data to another. ${REPAIR}`,
+    );
+  }
+  for (const tool of taken.filter((each) => !warned.has(each))) {
+    warned.add(tool);
+    logger().warn(
+      `${belongs(tool)}, so its state is shared: each session saves the other's data, and ` +
+        `restores over it. ${REPAIR}`,
+      { tool: tool.name },
     );
   }
   for (const tool of owned) claimed.add(tool);
 }
+
+const belongs = (tool: BaseTool): string =>
+  `This instance of ${tool.constructor.name} ("${tool.name}") belongs to another session`;

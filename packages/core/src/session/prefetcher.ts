@@ -1,13 +1,13 @@
-import { performance } from "node:perf_hooks";
 import { checkAboveZero } from "../check-number.js";
 import type { Prefetched } from "../collector/collection.js";
 import { type PromptContext, withFamily } from "../context/prompt-context.js";
 import { getPromptPosition } from "../declaration/metadata.js";
 import type { Family } from "../declaration/positions.js";
 import { HookMonitor } from "../logging/hook-monitor.js";
-import type { Logger } from "../logging/logger.js";
 import { describeError } from "../text/describe-error.js";
 import type { BaseTool } from "../tool/base-tool.js";
+import type { ToolSessionOptions } from "./session-options.js";
+import type { Telemetry } from "./telemetry.js";
 import { untilAborted } from "./until-aborted.js";
 import { withDeadline } from "./with-deadline.js";
 
@@ -18,20 +18,28 @@ interface Preparer {
   readonly monitor: HookMonitor;
 }
 
-/** Runs tools' `prepare`, and keeps the results for the rest of the turn. */
+export interface PrefetchOptions {
+  /** What the turn has fetched so far. A failure stays there too, so that it stalls one call only. */
+  readonly results: Map<string, Prefetched>;
+  readonly isRetry?: boolean;
+  readonly active?: ReadonlySet<string>;
+  readonly signal?: AbortSignal;
+}
+
+/** Runs tools' `prepare`, all at once, each under a deadline. */
 export class Prefetcher {
   readonly #preparers: readonly Preparer[];
   readonly #timeoutMs: number;
-  #ctx: PromptContext | undefined;
-  #results = new Map<string, Prefetched>();
+  readonly #telemetry: Telemetry | undefined;
 
   constructor(
     tools: readonly BaseTool[],
-    logger: Logger | undefined,
-    timeoutMs = DEFAULT_PREPARE_TIMEOUT_MS,
+    options: Pick<ToolSessionOptions, "logger" | "prepareTimeoutMs" | "telemetry">,
   ) {
-    checkAboveZero("prepareTimeoutMs", timeoutMs);
-    this.#timeoutMs = timeoutMs;
+    const { logger, telemetry, prepareTimeoutMs = DEFAULT_PREPARE_TIMEOUT_MS } = options;
+    checkAboveZero("prepareTimeoutMs", prepareTimeoutMs);
+    this.#timeoutMs = prepareTimeoutMs;
+    this.#telemetry = telemetry;
     this.#preparers = tools
       .filter((tool) => tool.prepare && getPromptPosition(tool))
       .map((tool) => ({ tool, monitor: new HookMonitor(tool.name, logger) }));
@@ -41,15 +49,8 @@ export class Prefetcher {
   async prefetch(
     family: Family,
     ctx: PromptContext,
-    active: ReadonlySet<string> | undefined,
-    signal: AbortSignal | undefined,
+    { results, isRetry, active, signal }: PrefetchOptions,
   ): Promise<ReadonlyMap<string, Prefetched>> {
-    const isRetry = ctx === this.#ctx;
-    const isNewTurn = ctx.step === 0 || ctx.inputText !== this.#ctx?.inputText;
-    if (!isRetry && isNewTurn) this.#results = new Map();
-    this.#ctx = ctx;
-
-    const results = this.#results;
     const due = this.#preparers.filter(({ tool }) => {
       if (active?.has(tool.name) === false || !getPromptPosition(tool)?.[family]) return false;
       return !results.has(tool.name) || (tool.prepareEvery === "call" && !isRetry);
@@ -58,18 +59,16 @@ export class Prefetcher {
 
     const timed = await Promise.all(
       due.map(async (preparer) => {
+        const { name } = preparer.tool;
         const start = performance.now();
-        const result = await this.#prepare(preparer, withFamily(ctx, family), signal);
-        results.set(preparer.tool.name, result);
-        return [preparer.tool.name, { ...result, ms: performance.now() - start }] as const;
+        const work = (): Promise<Prefetched> =>
+          this.#prepare(preparer, withFamily(ctx, family), signal);
+        const result = await (this.#telemetry?.prepare(name, work) ?? work());
+        results.set(name, result);
+        return [name, { ...result, ms: performance.now() - start }] as const;
       }),
     );
     return new Map([...results, ...timed]);
-  }
-
-  /** A failure stands for the turn, so that it stalls one call only, unless the tool is called. */
-  forgetFailure(tool: string): void {
-    if (this.#results.get(tool)?.outcome !== "ready") this.#results.delete(tool);
   }
 
   #prepare(

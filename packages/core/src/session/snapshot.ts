@@ -1,6 +1,8 @@
 import { type DeliveryRecord, RECOVERIES } from "../delivery/record.js";
 import { SnapshotError } from "../errors.js";
 import { objectWith, readVersioned } from "../json/read-versioned.js";
+import type { Fingerprint } from "./built-messages.js";
+import type { SavedResults } from "./model-results.js";
 
 /** Plain JSON. Store it whole: only `format` and `version` are for reading. */
 export interface ToolSessionSnapshot {
@@ -14,6 +16,8 @@ export interface SavedToolSession extends ToolSessionSnapshot {
   readonly record: DeliveryRecord;
   /** What each tool's `saveState` returned, by name. */
   readonly tools: Readonly<Record<string, unknown>>;
+  readonly built?: readonly Fingerprint[];
+  readonly results?: SavedResults;
 }
 
 export const HEADER = { format: "inject-prompt/tool-session", version: 1 } as const;
@@ -50,13 +54,20 @@ const requiredOfCheckpoint = objectWith({
 
 const checkpoint = { allOf: [requiredOfCheckpoint, { properties: { firstEdit: count } }] };
 
-const schema = objectWith({
+const required = objectWith({
   version: { const: HEADER.version },
   id: string,
   calls: count,
   record: objectWith({ edits: listOf(edit), checkpoints: listOf(checkpoint) }),
   tools: { type: "object" },
 });
+
+const optional = {
+  built: listOf({ type: "array", items: [count, string], minItems: 2 }),
+  results: { type: "object", additionalProperties: objectWith({ tool: string, text: string }) },
+};
+
+const schema = { allOf: [required, { properties: optional }] };
 
 export function readSnapshot(snapshot: unknown): SavedToolSession {
   const writer = "ToolSession's save()";

@@ -1,3 +1,5 @@
+import { onAbort } from "./on-abort.js";
+
 /** Settles as `work` does, or rejects once `signal` fires, even if the work ignores the signal. */
 export function untilAborted<T>(
   work: PromiseLike<T> | T,
@@ -6,10 +8,8 @@ export function untilAborted<T>(
   if (!signal) return Promise.resolve(work);
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);
-    signal.addEventListener("abort", abort, { once: true });
+    const stopWaiting = onAbort(signal, abort);
     if (signal.aborted) abort();
-    Promise.resolve(work)
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener("abort", abort));
+    Promise.resolve(work).then(resolve, reject).finally(stopWaiting);
   });
 }

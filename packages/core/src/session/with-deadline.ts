@@ -1,3 +1,5 @@
+import { onAbort } from "./on-abort.js";
+
 /** Past this, `setTimeout` fires at once. */
 export const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
@@ -17,12 +19,11 @@ export async function withDeadline<T>(
   const delay = Math.min(ms, MAX_TIMEOUT_MS);
   const timer = setTimeout(() => own.abort(reason(delay)), delay);
   // Not AbortSignal.any, which leaves something behind on a long-lived signal for each call.
-  const cancel = (): void => own.abort(parent?.reason);
-  parent?.addEventListener("abort", cancel);
+  const stopWaiting = onAbort(parent, () => own.abort(parent?.reason));
   try {
     return await work(own.signal);
   } finally {
     clearTimeout(timer);
-    parent?.removeEventListener("abort", cancel);
+    stopWaiting();
   }
 }

@@ -6,9 +6,10 @@ import type { BasePrompt } from "../prompts/base-prompt.js";
 import { escapeBraces, FStrPromptTemplate } from "../prompts/fstr-prompt-template.js";
 import { Locale } from "../prompts/locale.js";
 import { NormalizePrompt } from "../prompts/normalize-prompt.js";
-import { acceptHookResult, type HookResult } from "./hook.js";
+import { callHook, HookFailure, type HookResult } from "./hook.js";
+import { lastValue } from "./last-value.js";
 import { type ArgumentsOf, type Described, validateArguments } from "./params-schema.js";
-import { completeToolContext, type ToolContext } from "./tool-context.js";
+import { completeToolContext, PARSED, type PassedContext, type ToolContext } from "./tool-context.js";
 
 type PreparedBy<Prepare> = Prepare extends (...args: never[]) => infer Result
   ? Awaited<Result>
@@ -80,13 +81,12 @@ export abstract class BaseTool {
     options?: { prepared?: unknown; logger?: Logger },
   ): BasePrompt | null;
   toPrompt(ctx: PromptContext, options: { prepared?: unknown; logger?: Logger } = {}): unknown {
-    let result: unknown;
-    try {
-      result = this.formatPrompt?.(ctx, options.prepared as never);
-    } catch (error) {
-      logToolError(options.logger ?? defaultLogger(), this.name, "failed in formatPrompt", error);
+    const prompt = callHook(this, ctx, options.prepared);
+    if (prompt instanceof HookFailure) {
+      const logger = options.logger ?? defaultLogger();
+      logToolError(logger, this.name, "failed in formatPrompt", prompt.thrown);
+      return null;
     }
-    const prompt = acceptHookResult(this.name, result);
     if (typeof prompt !== "string") return prompt;
     const templates = { [Locale.DEFAULT]: escapeBraces(prompt) };
     return new NormalizePrompt({ template: new FStrPromptTemplate({ templates }) });
@@ -96,11 +96,14 @@ export abstract class BaseTool {
   invoke(...final: [never, never, never]): "Error: invoke is final; write execute";
   /** Final. Validates the arguments, then executes. Bad ones reject with `ToolArgumentsError`. */
   invoke(args?: unknown, toolCtx?: Partial<ToolContext>): Promise<unknown>;
-  invoke(args: unknown = {}, toolCtx: Partial<ToolContext> = {}): unknown {
-    return validateArguments(this, args).then((valid) => {
+  invoke(args: unknown = {}, given: PassedContext = {}): unknown {
+    const parsed = given[PARSED];
+    return (async () => {
+      const valid = parsed ? parsed.args : await validateArguments(this, args);
       if (!this.execute) throw new TypeError(`Tool "${this.name}" has no execute method to call.`);
-      return this.execute(valid as never, completeToolContext(toolCtx));
-    });
+      const toolCtx = completeToolContext(given);
+      return lastValue(await this.execute(valid as never, toolCtx), toolCtx.signal);
+    })();
   }
 }
 brand(BaseTool, "BaseTool");

@@ -1,4 +1,5 @@
 import { checkInstance } from "../declaration/check-class.js";
+import { isText } from "../shapes.js";
 import { describeValue } from "../text/describe-value.js";
 import { BaseTool } from "./base-tool.js";
 import { legalToolName } from "./tool-name.js";
@@ -53,6 +54,15 @@ function memberProblem(tool: BaseTool): string | undefined {
   }
   if (![undefined, "turn", "call"].includes(tool.prepareEvery)) {
     return `has prepareEvery ${describeValue(tool.prepareEvery)}. Use "turn" or "call".`;
+  }
+  if (!["undefined", "boolean", "function"].includes(typeof tool.needsApproval)) {
+    return `has needsApproval ${describeValue(tool.needsApproval)}. Use true, false or a function.`;
+  }
+  if (tool.follows !== undefined && (!isText(tool.follows) || tool.follows === tool.name)) {
+    return `has follows ${describeValue(tool.follows)}. Give the name of another tool.`;
+  }
+  if (tool.follows !== undefined && tool.execute) {
+    return "has both follows and execute. A tool that can be called is on when it is offered, so remove one.";
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
-import { SEPARATOR } from "../../../core/src/placement/message-format.js";
-import type { Placement } from "../../../core/src/placement/placement.js";
-import { isImage, type PromptPart } from "../../../core/src/prompts/prompt-part.js";
+import { SEPARATOR } from "../placement/message-format.js";
+import type { Placement } from "../placement/placement.js";
+import { isImage, type PromptPart } from "../prompts/prompt-part.js";
 
 /** A part of a message, in a host whose content is a string or a list of these. */
 export interface Part {

@@ -1,4 +1,4 @@
-import type { MessagePart } from "../../../core/src/context/message.js";
+import type { MessagePart } from "../context/message.js";
 import type { Part } from "./content.js";
 
 // Hooks read every host's history in the AI SDK's shapes, so that a tool is written once.

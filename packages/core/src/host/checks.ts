@@ -1,15 +1,13 @@
-import { checkActiveTools } from "../../../core/src/session/active-tools.js";
-import type { ToolSession } from "../../../core/src/session/tool-session.js";
-import { describeValue } from "../../../core/src/text/describe-value.js";
-import type { BaseTool } from "../../../core/src/tool/base-tool.js";
-import { checkList } from "./adapter-options.js";
+import type { ToolSession } from "../session/tool-session.js";
+import { describeValue } from "../text/describe-value.js";
+import type { BaseTool } from "../tool/base-tool.js";
 
 /** By shape, since the session may come from the package's other build. */
 export function checkSession(
   session: ToolSession,
   what = "withToolSession's first argument",
 ): void {
-  if (typeof session?.chat?.inject !== "function") {
+  if (typeof session?.state?.collect !== "function") {
     throw new TypeError(
       `${what} must be a ToolSession, but is ${describeValue(session)}. ` +
         `Make one for each conversation: new ToolSession({ tools }).`,
@@ -41,15 +39,10 @@ export function checkNoClash(session: ToolSession, hostNames: readonly unknown[]
   }
 }
 
-/** The session's tools that `activeTools` leaves out. */
-export function inactiveTools(
-  session: ToolSession,
-  activeTools: readonly string[] | undefined,
-): ReadonlySet<string> {
-  if (activeTools === undefined) return new Set();
-  checkList("activeTools", activeTools);
-  const names = session.tools.map(({ name }) => name);
-  checkActiveTools(activeTools, names, " Filter the host's own tools in the host.");
-  const active = new Set(activeTools);
-  return new Set(names.filter((name) => !active.has(name)));
+/** Why a call is refused when `setting` makes the provider keep the history. */
+export function serverHistoryMessage(setting: string): string {
+  return (
+    `With ${setting}, the server stores every request, so segments would pile up in the history. ` +
+    `Keep the history yourself and send it whole, or accept that with allowServerHistory: true.`
+  );
 }

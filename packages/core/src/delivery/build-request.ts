@@ -1,0 +1,117 @@
+import type { MessageInput, Role } from "../context/message.js";
+import { arrange } from "../placement/arrange.js";
+import type { Block } from "../placement/block.js";
+import { chooseBreakpoints } from "../placement/breakpoints.js";
+import { choosePlacement, type ModelIdentity, withNoTools } from "../placement/choose-placement.js";
+import { fenceTag } from "../placement/fence.js";
+import { messageArranger } from "../placement/message-arranger.js";
+import type { MessageFormat } from "../placement/message-format.js";
+import type { Placement } from "../placement/placement.js";
+import type { Anchors, Edit } from "../placement/plan.js";
+import type { CallReceipt } from "../receipts/call-receipt.js";
+import { receiptArranger } from "../receipts/describe-request.js";
+import { planAppend } from "./append.js";
+import { DEFAULT_MAX_STALE_CHARS, type DeliveryOptions } from "./delivery-options.js";
+import { planEphemeral } from "./ephemeral.js";
+import type { Call } from "./planned.js";
+import { type DeliveryRecord, EMPTY_RECORD, withoutUnanswered } from "./record.js";
+
+/** What delivery knows of a conversation's earlier calls. Only the record is saved. */
+export interface DeliveryState {
+  readonly record: DeliveryRecord;
+  /** The previous call's passing blocks, to tell which are changing. */
+  readonly lastSent?: ReadonlySet<string>;
+}
+
+export const NOTHING_SENT: DeliveryState = { record: EMPTY_RECORD };
+
+/** A chat model's request, before any block has joined it. */
+export interface Draft<M> {
+  readonly format: MessageFormat<M>;
+  readonly messages: readonly M[];
+  readonly views: readonly MessageInput[];
+  readonly roles: readonly Role[];
+  readonly anchors: Anchors;
+  /** The application's prompts and the tools' segments, in position order. */
+  readonly blocks: readonly Block[];
+  readonly model: ModelIdentity;
+  /** Where the host's class for a provider differs from what that provider's API accepts. */
+  readonly limits: Partial<Placement> | undefined;
+  /** The definitions of the tools that are offered, as JSON data. */
+  readonly tools: readonly unknown[];
+  readonly reservedBreakpoints: number;
+  readonly options: DeliveryOptions;
+}
+
+export interface BuiltRequest<M> {
+  readonly messages: M[];
+  /** Those of them that hold a block. */
+  readonly built: readonly M[];
+  readonly state: DeliveryState;
+  describe(): Pick<CallReceipt, "placement" | "delivery" | "recovery" | "request">;
+}
+
+/** The messages to send: the host's, with the blocks. It is pure. */
+export function buildRequest<M>(draft: Draft<M>, state: DeliveryState): BuiltRequest<M> {
+  const { format, messages, views, roles, anchors, tools, options } = draft;
+  const { delivery = "auto", maxStaleChars = DEFAULT_MAX_STALE_CHARS } = options;
+  const placement = placementOf(draft);
+  const replacement = draft.blocks.find(({ position }) => position === "reformat_input_prompt");
+  const blocks = draft.blocks.filter((block) => block !== replacement);
+  const call: Call = { roles, anchors, placement, blocks, replacement };
+  const appends = delivery === "append" || (delivery === "auto" && placement.bindsThinking);
+  const { edits, stripBefore, recovery, record } = appends
+    ? planAppend({ ...call, views, tools, maxStaleChars }, state.record)
+    : { ...planEphemeral(call), record: withoutUnanswered(state.record, roles) };
+
+  const own = messages.map((message, index) =>
+    index < stripBefore && roles[index] === "assistant"
+      ? format.withoutReasoning(message)
+      : message,
+  );
+  const lastSent = markBreakpoints(own, draft, placement, appends ? [] : edits, state.lastSent);
+  const built: M[] = [];
+  const { length } = messages;
+  return {
+    messages: arrange(length, anchors.leading, edits, messageArranger(own, format, placement, built)),
+    built,
+    state: { record, lastSent },
+    describe() {
+      const sent = own.map((message, at) =>
+        message === messages[at] ? (views[at] ?? null) : message && format.view(message),
+      );
+      const request = arrange(length, anchors.leading, edits, receiptArranger(sent, anchors));
+      return { placement, delivery: appends ? "append" : "ephemeral", recovery, request };
+    },
+  };
+}
+
+/** The model's placement, within the host's limits, unless the application overrides a field. */
+function placementOf({ model, limits, options, tools, roles }: Draft<unknown>): Placement {
+  const { placement: option } = options;
+  const overrides = typeof option === "object" && option;
+  const chosen = { ...choosePlacement(model, option), ...limits, ...overrides };
+  return tools.length === 0 && roles.includes("tool") ? withNoTools(model, chosen) : chosen;
+}
+
+/** Marks `messages` in place, and returns the next call's `lastSent`. */
+function markBreakpoints<M>(
+  messages: (M | null)[],
+  { format, roles, anchors, reservedBreakpoints: reserved, options }: Draft<M>,
+  placement: Placement,
+  passing: readonly Edit[],
+  lastSent: DeliveryState["lastSent"],
+): DeliveryState["lastSent"] {
+  const { breakpointKinds = ["cache-control", "cache-point"] } = format;
+  const kind = options.cache === false ? "none" : placement.cache;
+  if (kind === "none" || !breakpointKinds.includes(kind)) return lastSent;
+  const keyOf = ({ block }: Edit): string => fenceTag(block.parts);
+  const changing = passing.filter((edit) => lastSent?.has(keyOf(edit)) === false);
+  const own = messages.map((message) => (message ? format.countBreakpoints(message) : 0));
+  const facts = { roles, anchors, placement, passing, changing, own, reserved };
+  for (const index of chooseBreakpoints(facts)) {
+    const message = messages[index];
+    if (message) messages[index] = format.markBreakpoint(message, kind);
+  }
+  return new Set(passing.map(keyOf));
+}

@@ -1,0 +1,209 @@
+import type { Collection } from "../collector/collection.js";
+import type { MessageInput } from "../context/message.js";
+import type { LazyContextOptions } from "../context/prompt-context.js";
+import { getPromptPosition } from "../declaration/metadata.js";
+import { digestOf } from "../delivery/digest.js";
+import { ProtocolError } from "../errors.js";
+import type { ModelIdentity } from "../placement/choose-placement.js";
+import type { MessageFormat } from "../placement/message-format.js";
+import { takesResultImages } from "../placement/result-images.js";
+import type { ModelResult } from "../session/model-results.js";
+import type { RequestReport, SessionState } from "../session/session-state.js";
+import {
+  createToolCall,
+  parseArguments,
+  type ParsedArguments,
+  refusedCall,
+  type ToolCall,
+} from "../session/tool-call.js";
+import { errorResult, unknownToolResult } from "../session/tool-result.js";
+import type { ToolSession } from "../session/tool-session.js";
+import type { Step } from "../session/turns.js";
+import type { BaseTool } from "../tool/base-tool.js";
+import { type AdapterOptions, checkOptionValues, valueFor } from "./adapter-options.js";
+import { checkNotFedBack, deliver, turnIn } from "./chat-call.js";
+import { checkNoClash, checkSession, serverHistoryMessage } from "./checks.js";
+import type { ModelCall, ModelCallRequest, PendingCall, Sourced } from "./model-call.js";
+import { RecentMap } from "./recent-map.js";
+import { activeNames, inactiveTools, reportStrayFollowers } from "./switches.js";
+import { historyBefore, type ToolCallRequest } from "./tool-call-request.js";
+
+/** What a tool call takes from the model call that asked for it. */
+interface Origin {
+  readonly step: Step;
+  /** The names of the tools that may run. */
+  readonly active: readonly string[];
+  readonly model: ModelIdentity | undefined;
+}
+
+/**
+ * One run of a host's loop, on one session. It holds the run's options, and hands them to each of
+ * its model calls and tool calls, so that two runs on one session never see each other's.
+ *
+ * @typeParam Source what the host tells the options that are functions
+ */
+export class HostRun<Source = void> {
+  readonly session: ToolSession;
+  readonly #state: SessionState;
+  readonly #options: AdapterOptions<Source>;
+  readonly #hostTools: readonly string[];
+  /** Both by the id of a tool call that has not run yet. */
+  readonly #origins = new RecentMap<Origin>();
+  readonly #parsed = new RecentMap<{ digest: string; parsed: ParsedArguments }>();
+
+  /** @param hostTools the names of the host's own tools. One that the session has too is refused. */
+  constructor(
+    session: ToolSession,
+    options: AdapterOptions<Source> = {},
+    hostTools: readonly string[] = [],
+  ) {
+    checkSession(session);
+    checkOptionValues(options);
+    checkNoClash(session, hostTools);
+    this.session = session;
+    this.#state = session.state;
+    this.#options = options;
+    this.#hostTools = hostTools;
+  }
+
+  /** Prefetches, collects and places the segments for one call to a chat model. */
+  async modelCall<M>(
+    format: MessageFormat<M>,
+    given: ModelCallRequest<M> & Sourced<Source>,
+  ): Promise<ModelCall<M>> {
+    const state = this.#state;
+    const source = given.source as Source;
+    this.#refuseCall(given.serverHistory);
+    const messages = given.messages.slice();
+    const views = messages.map((message) => format.view(message));
+    checkNotFedBack(state, views);
+
+    const inactive = await this.#inactive(source);
+    const tools = given.tools.filter(({ name }) => !inactive.has(name));
+    const context = await this.#context(turnIn(views), source);
+    const step = state.step(given.key, () => state.createStep(context));
+    const active = activeNames(state.tools, tools, inactive);
+    const { signal, model } = given;
+    reportStrayFollowers(state, given.tools, this.#hostTools);
+    const collection = await state.collect("chat", step, { activeTools: active, signal });
+
+    const request = { ...given, messages, tools };
+    const sent = deliver(state, step, collection, { format, request, views, options: this.#options });
+    const pending = this.report({ step, active, model }, collection, sent.describe);
+    return { ...pending, messages: sent.messages, inactive };
+  }
+
+  /**
+   * Checks one of the model's tool calls. For the same id and arguments it may be called again, as
+   * for a host's approval hook and then its `execute`; the schema's transforms still run once.
+   */
+  async toolCall(request: ToolCallRequest & Sourced<Source>): Promise<ToolCall> {
+    const { name, input, toolCallId = crypto.randomUUID(), signal } = request;
+    if (request.isResumed) this.#origins.delete(toolCallId);
+    const origin = this.#origins.get(toolCallId) ?? (await this.#rebuild(request, toolCallId));
+    const tool = origin.active.includes(name) && this.#callable(name);
+    if (!tool) {
+      const available = origin.active.filter((other) => this.#callable(other));
+      return refusedCall(unknownToolResult(name, available));
+    }
+    const model = origin.model ?? request.model;
+    const takesImages = this.#options.resultImages ?? (!!model && takesResultImages(model));
+    const parsed = request.parsed ?? (await this.#parseOnce(tool, toolCallId, input));
+    const setting = { state: this.#state, step: origin.step, toolCallId, input, signal };
+    const call = createToolCall(tool, parsed, { ...setting, takesImages });
+    return { ...call, execute: () => this.#execute(call, toolCallId, request.throws) };
+  }
+
+  /** For a host that validates before it knows the call's id. Give the result to `toolCall`. */
+  async parseArguments(name: string, input: unknown): Promise<ParsedArguments> {
+    const tool = this.#callable(name);
+    return tool ? parseArguments(tool, input) : { isValid: true, args: input };
+  }
+
+  /** Keeps what the model is to read for a call whose result the host stores as `stored`. */
+  keepModelResult(name: string, toolCallId: string, stored: unknown, result: ModelResult): void {
+    this.#state.modelResults.set(name, toolCallId, stored, result);
+  }
+
+  /** What `keepModelResult` was given, in this run or an earlier one of the session. */
+  modelResult(toolCallId: string, stored: unknown): ModelResult | undefined {
+    return this.#state.modelResults.get(toolCallId, stored);
+  }
+
+  /** @internal For a model that takes no list of messages. */
+  async createStep(turn: LazyContextOptions, source: Source): Promise<Step> {
+    return this.#state.createStep(await this.#context(turn, source));
+  }
+
+  /** @internal Gives the call's receipt, and waits for its reply. */
+  report(origin: Origin, collection: Collection, describe: () => RequestReport): PendingCall {
+    const { turn } = origin.step;
+    const settleUsage = this.#state.report(origin.step, collection, describe);
+    return {
+      expectToolCall: (toolCallId) => {
+        this.#origins.set(toolCallId, origin);
+        turn.toolCallIds.push(toolCallId);
+      },
+      async end(usage) {
+        turn.isOver = turn.toolCallIds.length === 0;
+        settleUsage(usage);
+      },
+    };
+  }
+
+  #refuseCall(serverHistory: string | undefined): void {
+    const { protocolError, tools } = this.#state;
+    this.#state.protocolError = undefined;
+    if (protocolError) throw protocolError;
+    if (serverHistory && !this.#options.allowServerHistory && tools.some(getPromptPosition)) {
+      throw new Error(serverHistoryMessage(serverHistory));
+    }
+  }
+
+  async #inactive(source: Source): Promise<ReadonlySet<string>> {
+    return inactiveTools(this.#state.tools, await valueFor(this.#options.activeTools, source));
+  }
+
+  async #context(turn: LazyContextOptions, source: Source): Promise<LazyContextOptions> {
+    const additionalInfo = await valueFor(this.#options.additionalInfo, source);
+    return { ...turn, additionalInfo, locale: await valueFor(this.#options.locale, source) };
+  }
+
+  /** For a call that none of this run's model calls asked for, such as one approved since. */
+  async #rebuild(request: ToolCallRequest & Sourced<Source>, toolCallId: string): Promise<Origin> {
+    const source = request.source as Source;
+    const inactive = await this.#inactive(source);
+    const history: readonly MessageInput[] = historyBefore(toolCallId, request.history?.() ?? []);
+    const turn = this.#state.turns.awaiting(toolCallId);
+    const known = turn && { input: turn.inputText, step: turn.step };
+    const step = await this.createStep({ ...turnIn(history), ...known }, source);
+    const active = activeNames(this.#state.tools, this.session.definitions, inactive);
+    return { step: turn ? { ...step, turn } : step, active, model: undefined };
+  }
+
+  #callable(name: string): BaseTool | undefined {
+    return this.#state.tools.find((tool) => tool.name === name && tool.execute);
+  }
+
+  async #parseOnce(tool: BaseTool, toolCallId: string, input: unknown): Promise<ParsedArguments> {
+    const digest = digestOf([tool.name, input]);
+    const earlier = this.#parsed.get(toolCallId);
+    if (earlier?.digest === digest) return earlier.parsed;
+    const parsed = await parseArguments(tool, input);
+    this.#parsed.set(toolCallId, { digest, parsed });
+    return parsed;
+  }
+
+  async #execute(call: ToolCall, id: string, throws = false): ReturnType<ToolCall["execute"]> {
+    try {
+      return await call.execute();
+    } catch (error) {
+      if (throws || !(error instanceof ProtocolError)) throw error;
+      this.#state.protocolError ??= error;
+      return errorResult(error.message);
+    } finally {
+      this.#origins.delete(id);
+      this.#parsed.delete(id);
+    }
+  }
+}

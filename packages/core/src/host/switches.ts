@@ -1,0 +1,51 @@
+import { checkActiveTools } from "../session/active-tools.js";
+import type { SessionState } from "../session/session-state.js";
+import { didYouMean } from "../text/nearest.js";
+import type { BaseTool } from "../tool/base-tool.js";
+import { checkList } from "./adapter-options.js";
+import type { OfferedTool } from "./model-call.js";
+
+const nameOf = ({ name }: OfferedTool): string => name;
+
+/** The session's tools that `activeTools` leaves out. */
+export function inactiveTools(
+  tools: readonly BaseTool[],
+  activeTools: readonly string[] | undefined,
+): ReadonlySet<string> {
+  if (activeTools === undefined) return new Set();
+  checkList("activeTools", activeTools);
+  const names = tools.map(nameOf);
+  checkActiveTools(activeTools, names, " Filter the host's own tools in the host.");
+  const active = new Set(activeTools);
+  return new Set(names.filter((name) => !active.has(name)));
+}
+
+/** The tools that are offered, and ours that no host lists because they cannot be called. */
+export function activeNames(
+  tools: readonly BaseTool[],
+  offered: readonly OfferedTool[],
+  inactive: ReadonlySet<string>,
+): string[] {
+  const contextOnly = tools.filter((tool) => !tool.execute);
+  return [...offered, ...contextOnly].map(nameOf).filter((name) => !inactive.has(name));
+}
+
+/** Warns of a tool that follows a name which neither the session nor the host has. */
+export function reportStrayFollowers(
+  state: SessionState,
+  offered: readonly OfferedTool[],
+  hostTools: readonly string[],
+): void {
+  for (const { name, follows } of state.tools) {
+    if (follows === undefined || state.checkedFollowers.has(name)) continue;
+    state.checkedFollowers.add(name);
+    const callable = [...state.definitions, ...offered].map(nameOf).concat(hostTools);
+    if (callable.includes(follows)) continue;
+    state.logger.warn(
+      `Tool "${name}" follows "${follows}", but the model has no tool of that name, so it is ` +
+        `inactive.${didYouMean(follows, callable)} The tools are: ` +
+        `${[...new Set(callable)].join(", ") || "none"}.`,
+      { tool: name },
+    );
+  }
+}

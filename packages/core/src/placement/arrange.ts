@@ -1,0 +1,56 @@
+import type { Block } from "./block.js";
+import type { Edit } from "./plan.js";
+
+/** Makes one kind of output for each message of a request. */
+export interface Arranger<T> {
+  /** A message of our own. */
+  create(role: "system" | "user", blocks: readonly Block[]): T;
+  /**
+   * The host's message at `index`, with whatever joins it; `null` to leave it out.
+   *
+   * @param replacement the application's text in place of the user's
+   */
+  extend(
+    index: number,
+    before: readonly Block[],
+    after: readonly Block[],
+    replacement: Block | undefined,
+  ): T | null;
+}
+
+const NONE: readonly Block[] = [];
+
+/** The request's messages, in order, once `edits` are made to `count` host messages. */
+export function arrange<T>(
+  count: number,
+  leading: number,
+  edits: readonly Edit[],
+  arranger: Arranger<T>,
+): T[] {
+  const byIndex = new Map<number, Edit[]>();
+  for (const edit of edits) {
+    if (!byIndex.get(edit.index)?.push(edit)) byIndex.set(edit.index, [edit]);
+  }
+
+  const request: T[] = [];
+  for (let index = 0; index <= count; index++) {
+    const here = byIndex.get(index);
+    // A system message either leads the request, or must come straight after a user turn.
+    for (const role of !here ? [] : index === leading ? SYSTEM_FIRST : USER_FIRST) {
+      const blocks = blocksFor(role, here);
+      if (blocks.length > 0) request.push(arranger.create(role, blocks));
+    }
+    if (index === count) break;
+    const [before, after] = [blocksFor("prepend", here), blocksFor("append", here)];
+    const message = arranger.extend(index, before, after, blocksFor("replace-text", here)[0]);
+    if (message !== null) request.push(message);
+  }
+  return request;
+}
+
+const SYSTEM_FIRST = ["system", "user"] as const;
+const USER_FIRST = ["user", "system"] as const;
+
+function blocksFor(action: Edit["action"], edits: readonly Edit[] | undefined): readonly Block[] {
+  return edits?.filter((edit) => edit.action === action).map((edit) => edit.block) ?? NONE;
+}

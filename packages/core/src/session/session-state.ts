@@ -1,0 +1,137 @@
+import { checkAboveZero } from "../check-number.js";
+import type { Collection } from "../collector/collection.js";
+import { PromptCollector } from "../collector/prompt-collector.js";
+import { type MessageInput, textOf } from "../context/message.js";
+import {
+  createLazyContext,
+  createPromptContext,
+  type LazyContextOptions,
+  toInputMessage,
+} from "../context/prompt-context.js";
+import type { Family } from "../declaration/positions.js";
+import { type DeliveryState, NOTHING_SENT } from "../delivery/build-request.js";
+import type { ProtocolError } from "../errors.js";
+import { defaultLogger, type Logger } from "../logging/logger.js";
+import type { TokenUsage } from "../receipts/call-receipt.js";
+import { type Reported, Reporter } from "../receipts/reporter.js";
+import type { BaseTool } from "../tool/base-tool.js";
+import { definitionOf, type ToolDefinition } from "../tool/tool-definition.js";
+import { BuiltMessages } from "./built-messages.js";
+import { ModelResults } from "./model-results.js";
+import { Prefetcher } from "./prefetcher.js";
+import type { ToolSessionOptions } from "./session-options.js";
+import { type Step, Turns } from "./turns.js";
+
+export interface StepOptions {
+  readonly activeTools?: Iterable<string>;
+  readonly signal?: AbortSignal;
+}
+
+/** What a receipt says of the request, beside the tools' rows. */
+export type RequestReport = Omit<
+  Reported,
+  "sessionId" | "call" | "time" | "family" | "step" | "tools"
+>;
+
+/**
+ * What lasts for a conversation. `ToolSession` shows it to applications, and `HostRun` to adapters.
+ * What lasts only for a run or a call is in those values, and not here.
+ */
+export class SessionState {
+  readonly tools: readonly BaseTool[];
+  readonly definitions: readonly ToolDefinition[];
+  readonly maxResultChars: number;
+  readonly turns = new Turns();
+  readonly built = new BuiltMessages();
+  readonly modelResults = new ModelResults();
+  /** The names of the tools whose `follows` has been checked. */
+  readonly checkedFollowers = new Set<string>();
+  id: string = crypto.randomUUID();
+  calls = 0;
+  delivery: DeliveryState = NOTHING_SENT;
+  /** From an `execute`, in a host that gives tools' errors to the model. The next call throws it. */
+  protocolError: ProtocolError | undefined;
+  /** Only for a `ToolSession.call` that is given no context. A run never reads it. */
+  latest: Step;
+
+  readonly #options: ToolSessionOptions;
+  readonly #collector: PromptCollector;
+  readonly #prefetcher: Prefetcher;
+  readonly #reporter: Reporter;
+  readonly #steps = new WeakMap<object, Step>();
+  readonly #collected = new WeakSet<Step>();
+
+  constructor(options: ToolSessionOptions) {
+    const { onReceipt, telemetry, additionalInfo, locale, maxResultChars = Infinity } = options;
+    checkAboveZero("maxResultChars", maxResultChars);
+    this.#options = { ...options };
+    this.#collector = new PromptCollector(options.tools, options);
+    this.tools = this.#collector.tools;
+    this.definitions = this.tools.filter((tool) => tool.execute).map(definitionOf);
+    this.maxResultChars = maxResultChars;
+    this.#prefetcher = new Prefetcher(this.tools, options);
+    this.#reporter = new Reporter([onReceipt, telemetry?.onReceipt], () => this.logger);
+    const ctx = createPromptContext({ input: "", additionalInfo, locale });
+    this.latest = { ctx, turn: this.turns.find(ctx, ctx.now) };
+  }
+
+  get logger(): Logger {
+    return this.#options.logger ?? defaultLogger();
+  }
+
+  /** The step that `key` names. A key that was seen before is a retry, and gets the same step. */
+  step(key: object | undefined, create: () => Step): Step {
+    const step = (key && this.#steps.get(key)) ?? create();
+    if (key) this.#steps.set(key, step);
+    return step;
+  }
+
+  /** A step whose context has the session's defaults, and one `now` for the whole turn. */
+  createStep(options: LazyContextOptions): Step {
+    const input: MessageInput = toInputMessage(options.input);
+    const turn = this.turns.find({ inputText: textOf(input), step: options.step }, Date.now());
+    const ctx = createLazyContext({
+      ...options,
+      additionalInfo: options.additionalInfo ?? this.#options.additionalInfo,
+      locale: options.locale ?? this.#options.locale,
+      now: turn.now,
+    });
+    return { turn, ctx };
+  }
+
+  /** Prefetches, then calls the hooks. */
+  async collect<F extends Family>(
+    family: F,
+    step: Step,
+    { activeTools, signal }: StepOptions,
+  ): Promise<Collection<F>> {
+    signal?.throwIfAborted();
+    const active = this.#collector.activeSet(activeTools);
+    const isRetry = this.#collected.has(step);
+    this.#collected.add(step);
+    this.turns.enter(step);
+    this.latest = step;
+    const work = async (): Promise<Collection<F>> => {
+      const results = step.turn.prefetched;
+      const due = { results, isRetry, active, signal };
+      const prefetched = await this.#prefetcher.prefetch(family, step.ctx, due);
+      return this.#collector.collect(family, step.ctx, { activeTools: active, prefetched });
+    };
+    const call = { sessionId: this.id, family, step: step.ctx.step };
+    return this.#options.telemetry?.collect(call, work) ?? work();
+  }
+
+  /**
+   * Counts a model call. The request is described only if someone is listening.
+   *
+   * @returns the function to give the provider's token counts to
+   */
+  report(
+    { ctx: { family, step } }: Step,
+    { receipt: tools }: Collection,
+    describe: () => RequestReport,
+  ): (usage: TokenUsage | undefined) => void {
+    const head = { sessionId: this.id, call: ++this.calls, time: Date.now(), family, step, tools };
+    return this.#reporter.report(() => ({ ...head, ...describe() }));
+  }
+}
