@@ -1,27 +1,29 @@
 import type { ModelMessage, UserModelMessage } from "ai";
-import { partsOf } from "../../core/src/context/message.js";
-import { toInputMessage } from "../../core/src/context/prompt-context.js";
-import type { ToolSession } from "../../core/src/session/tool-session.js";
-import type { BaseTool } from "../../core/src/tool/base-tool.js";
-import type { ChatLLM } from "./chat/chat-llm.js";
-import type { DeskLLM } from "./desk/desk-llm.js";
+import { HostRun } from "../../core/src/host.js";
+import type { Approve, BaseTool, ToolSession } from "../../core/src/index.js";
+import { partsOf, toInputMessage } from "../../core/src/internal.js";
 import { SessionBusyError } from "./errors.js";
 import type { AgentEvent, RunResult } from "./events.js";
-import { assistantNote, isBlankText, toStored } from "./history.js";
-import type { Turn } from "./llm.js";
+import { assistantNote, isBlankText, STOP_NOTE, toStored } from "./history.js";
+import type { LLM, Step, Turn } from "./llm.js";
 import { type Loop, type Progress, runLoop } from "./loop.js";
 import { type AgentSnapshot, HEADER } from "./snapshot.js";
 import { addUsage, NO_USAGE, type Usage } from "./usage.js";
 
 export interface RunOptions {
+  /** Aborts the run. */
   readonly signal?: AbortSignal;
   /** For this run's contexts, in place of the agent's. */
   readonly additionalInfo?: object;
+  /** For this run's contexts, in place of the agent's. */
   readonly locale?: string;
+  /** Decides on this run's calls that need approval, in place of the agent's callback. */
+  readonly approve?: Approve;
 }
 
 export interface SessionParts extends Pick<Loop, "maxSteps" | "chooseTools"> {
-  readonly llm: ChatLLM | DeskLLM;
+  readonly llm: LLM;
+  readonly approve: Approve | undefined;
   readonly toolSession: ToolSession;
   readonly history: readonly ModelMessage[];
   readonly usage: Usage;
@@ -90,7 +92,7 @@ export class AgentSession {
 
   async *#turn(
     given: string | UserModelMessage,
-    { signal, additionalInfo, locale }: RunOptions,
+    { signal, additionalInfo, locale, approve = this.#parts.approve }: RunOptions,
     streaming: boolean,
   ): AsyncGenerator<AgentEvent, RunResult> {
     if (this.#isRunning) throw new SessionBusyError("start another run");
@@ -101,15 +103,13 @@ export class AgentSession {
     const stop = new AbortController();
     const abort = (): void => stop.abort(signal?.reason);
     const conversation = this.#history;
-    const turn: Turn = {
-      session,
-      conversation,
-      input,
+    const run = new HostRun<Step>(session, {
+      ...llm.runOptions,
       additionalInfo,
       locale,
-      signal: stop.signal,
-      streaming,
-    };
+      activeTools: (step) => step.activeTools,
+    });
+    const turn: Turn = { run, conversation, input, approve, signal: stop.signal, streaming };
 
     this.#isRunning = true;
     signal?.addEventListener("abort", abort);
@@ -133,7 +133,7 @@ export class AgentSession {
     this.#usage = addUsage(this.#usage, usage);
     const last = intermediate.at(-1);
     if (!last) return;
-    const closing = last.role === "assistant" ? [] : [assistantNote("The turn was stopped here.")];
+    const closing = last.role === "assistant" ? [] : [assistantNote(STOP_NOTE)];
     this.#history = Object.freeze([...this.#history, input, ...intermediate, ...closing]);
   }
 }

@@ -1,12 +1,18 @@
 import type { ModelMessage } from "ai";
-import { jsonSchemaIssues } from "../../core/src/json/json-schema-issues.js";
-import { ToolSession, type ToolSessionOptions } from "../../core/src/session/tool-session.js";
-import { describeValue } from "../../core/src/text/describe-value.js";
-import type { BaseTool } from "../../core/src/tool/base-tool.js";
+import { describeValue, unknownOptions } from "../../core/src/host.js";
+import {
+  type ApprovalRequest,
+  type Approve,
+  type BaseTool,
+  ToolSession,
+  type ToolSessionOptions,
+} from "../../core/src/index.js";
+import { defaultLogger, jsonSchemaIssues, SESSION_OPTIONS } from "../../core/src/internal.js";
 import { AgentSession } from "./agent-session.js";
 import type { ChatLLM } from "./chat/chat-llm.js";
 import type { DeskLLM } from "./desk/desk-llm.js";
 import { toStored } from "./history.js";
+import type { LLM } from "./llm.js";
 import { type AgentSnapshot, HISTORY_SCHEMA, readSnapshot } from "./snapshot.js";
 import { NO_USAGE } from "./usage.js";
 
@@ -14,6 +20,7 @@ const DEFAULT_MAX_STEPS = 20;
 
 /** `Init` is whatever the application knows of a session as it starts: a user, a folder. */
 export interface AgentOptions<Init> extends Omit<ToolSessionOptions, "tools"> {
+  /** The model, or a function that chooses one for each session. */
   readonly llm: ChatLLM | DeskLLM | ((init: Init) => ChatLLM | DeskLLM);
   /** Makes one session's tools. It must construct new ones, unless they are `shared`. */
   readonly tools?: (init: Init) => Iterable<BaseTool> | Promise<Iterable<BaseTool>>;
@@ -25,15 +32,24 @@ export interface AgentOptions<Init> extends Omit<ToolSessionOptions, "tools"> {
     readonly intermediate: readonly ModelMessage[];
     readonly init: Init;
   }) => readonly string[] | undefined;
+  /** Decides on each call of a tool with `needsApproval`. Without it, such a call is denied. */
+  readonly approve?: Approve<ApprovalRequest & { readonly init: Init }>;
 }
+
+const OPTIONS = Object.keys({
+  llm: true,
+  maxSteps: true,
+  activeTools: true,
+  approve: true,
+} satisfies Record<Exclude<keyof AgentOptions<void>, keyof ToolSessionOptions>, true>);
 
 /** A model, a way to make tools, and limits. One agent serves any number of sessions. */
 export class Agent<Init = void> {
   readonly #options: AgentOptions<Init>;
+  readonly #warned = new Set<string>();
 
   constructor(options: AgentOptions<Init>) {
     const { llm, tools, maxSteps = DEFAULT_MAX_STEPS } = options;
-    if (typeof llm !== "function") checkLLM(llm);
     if (tools !== undefined && typeof tools !== "function") {
       throw new TypeError(
         "tools must be a function, as in () => [new MyTool()], since each session needs its own.",
@@ -45,6 +61,8 @@ export class Agent<Init = void> {
       );
     }
     this.#options = { ...options };
+    this.#warn(unknownOptions("Agent", options, [...OPTIONS, ...SESSION_OPTIONS]));
+    if (typeof llm !== "function") this.#check(llm);
   }
 
   /** Starts a conversation, which may follow earlier messages of the application's own. */
@@ -67,7 +85,8 @@ export class Agent<Init = void> {
 
   async #toolSession(init: Init): Promise<ToolSession> {
     const { tools = () => [] } = this.#options;
-    return new ToolSession({ ...this.#options, tools: await tools(init) });
+    const own = Object.entries(this.#options).filter(([name]) => SESSION_OPTIONS.includes(name));
+    return new ToolSession({ ...Object.fromEntries(own), tools: await tools(init) });
   }
 
   #open(
@@ -75,20 +94,31 @@ export class Agent<Init = void> {
     toolSession: ToolSession,
     state: Pick<AgentSnapshot, "history" | "usage">,
   ): AgentSession {
-    const { llm, activeTools, maxSteps = DEFAULT_MAX_STEPS } = this.#options;
+    const { llm, activeTools, approve, maxSteps = DEFAULT_MAX_STEPS } = this.#options;
     return new AgentSession({
       ...state,
-      llm: typeof llm === "function" ? checkLLM(llm(init)) : llm,
+      llm: typeof llm === "function" ? this.#check(llm(init)) : llm,
+      approve: approve && ((request) => approve({ ...request, init })),
       toolSession,
       maxSteps,
       chooseTools: (step, intermediate) => activeTools?.({ step, intermediate, init }),
     });
   }
-}
 
-function checkLLM(llm: ChatLLM | DeskLLM): ChatLLM | DeskLLM {
-  if (typeof llm?.beginTurn === "function") return llm;
-  throw new TypeError(
-    `llm must be a ChatLLM or a DeskLLM, as in new ChatLLM({ model }), but is ${describeValue(llm)}.`,
-  );
+  #check(llm: ChatLLM | DeskLLM): LLM {
+    if (typeof llm?.beginTurn !== "function") {
+      throw new TypeError(
+        `llm must be a ChatLLM or a DeskLLM, as in new ChatLLM({ model }), but is ${describeValue(llm)}.`,
+      );
+    }
+    this.#warn(llm.warnings);
+    return llm;
+  }
+
+  #warn(warnings: readonly string[]): void {
+    for (const warning of warnings.filter((text) => !this.#warned.has(text))) {
+      this.#warned.add(warning);
+      (this.#options.logger ?? defaultLogger()).warn(warning, {});
+    }
+  }
 }

@@ -1,7 +1,6 @@
 import type { generateText, LanguageModel, ModelMessage, StepResult, ToolSet } from "ai";
-import type { ModelIdentity } from "../../core/src/placement/choose-placement.js";
-import type { ToolDefinition } from "../../core/src/session/tool-session.js";
-import { describeValue } from "../../core/src/text/describe-value.js";
+import { describeValue, type ModelIdentity } from "../../core/src/host.js";
+import type { ToolDefinition } from "../../core/src/index.js";
 import { abortableStream } from "./abortable-stream.js";
 import type { Reply, RequestedCall, TextEvent, Turn } from "./llm.js";
 import { toUsage } from "./usage.js";
@@ -37,6 +36,15 @@ export function identify(model: LanguageModel): ModelIdentity {
     return { provider: model.provider, modelId: model.modelId };
   throw new TypeError(
     `model must be an AI SDK language model, such as openai("gpt-5"), but is ${describeValue(model)}.`,
+  );
+}
+
+/** The agent runs tools itself, so the SDK's rules for them would be passed over in silence. */
+export function checkSettings(settings: ModelSettings | undefined): void {
+  if ((settings as { toolApproval?: unknown } | undefined)?.toolApproval === undefined) return;
+  throw new TypeError(
+    "settings.toolApproval would have no effect, since the agent runs the tools itself. " +
+      "Give the tool needsApproval, and the Agent an approve callback.",
   );
 }
 

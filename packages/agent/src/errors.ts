@@ -1,4 +1,4 @@
-import { brand } from "../../core/src/brand.js";
+import { brand } from "../../core/src/internal.js";
 
 /** The model was still calling tools at the step limit. The steps so far are in the history. */
 export class StepLimitError extends Error {

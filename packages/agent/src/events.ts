@@ -1,4 +1,4 @@
-import type { ToolResult } from "../../core/src/session/call-tool.js";
+import type { ToolResult } from "../../core/src/index.js";
 import type { TextEvent, ToolCall } from "./llm.js";
 import type { Usage } from "./usage.js";
 

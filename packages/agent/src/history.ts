@@ -1,17 +1,24 @@
-import { types } from "node:util";
 import type { ModelMessage, ToolResultPart } from "ai";
+import { resultOutput } from "../../adapters/src/ai-sdk/sdk-format.js";
 import {
   isReasoning,
   type SdkMessage,
   type SdkPart,
   sdkParts,
 } from "../../adapters/src/ai-sdk/sdk-message.js";
-import { readOnlyCopy } from "../../core/src/context/read-only-copy.js";
-import { isBlank } from "../../core/src/placement/block.js";
-import type { ToolResult } from "../../core/src/session/call-tool.js";
-import { isObject } from "../../core/src/shapes.js";
-import { legalToolName } from "../../core/src/tool/tool-name.js";
+import { isBlank } from "../../core/src/host.js";
+import type { ToolResult } from "../../core/src/index.js";
+import {
+  isObject,
+  kindOf,
+  legalToolName,
+  readOnlyCopy,
+  toBase64,
+} from "../../core/src/internal.js";
 import type { ToolCall } from "./llm.js";
+
+/** How the session closes a turn that failed. Saved histories hold these words. */
+export const STOP_NOTE = "(The turn was stopped here.)";
 
 /** A frozen, well-formed, JSON copy: what is sent now is what a resumed session will send. */
 export function toStored<T>(value: T, name: string): T {
@@ -28,8 +35,8 @@ function withoutLoneSurrogates(json: string): string {
 function toJsonValue(this: Record<string, unknown>, key: string, value: unknown): unknown {
   // `value` has been through `toJSON`, which spells a Buffer out as numbers.
   const original = this[key];
-  if (types.isArrayBuffer(original)) return Buffer.from(original).toString("base64");
-  return types.isUint8Array(original) ? Buffer.from(original).toString("base64") : value;
+  if (kindOf(original) === "ArrayBuffer") return toBase64(new Uint8Array(original as ArrayBuffer));
+  return kindOf(original) === "Uint8Array" ? toBase64(original as Uint8Array) : value;
 }
 
 /** A reply in a form that providers take back: not empty, and with calls that are well formed. */
@@ -43,7 +50,7 @@ export function storedReply(messages: readonly ModelMessage[]): readonly ModelMe
   });
   return kept.some(saysSomething)
     ? toStored(kept, "reply")
-    : [assistantNote("The model gave an empty reply.")];
+    : [assistantNote("(The model gave an empty reply.)")];
 }
 
 /** Providers refuse a message that holds only thinking. */
@@ -62,16 +69,16 @@ function wellFormed({ toolName, input }: ToolCall): Pick<ToolCall, "toolName" | 
 export function resultsMessage(
   results: readonly (readonly [ToolCall, ToolResult])[],
 ): ModelMessage {
-  const content = results.map(([{ toolCallId, toolName }, { text, isError }]): ToolResultPart => ({
+  const content = results.map(([{ toolCallId, toolName }, result]): ToolResultPart => ({
     type: "tool-result",
     toolCallId,
     toolName: legalToolName(toolName),
-    output: { type: isError ? "error-text" : "text", value: text },
+    output: resultOutput(result, result.isError),
   }));
   return toStored({ role: "tool", content }, "results");
 }
 
 /** Stands where a reply should be: some providers refuse a user message after anything else. */
 export function assistantNote(text: string): ModelMessage {
-  return toStored({ role: "assistant", content: [{ type: "text", text: `(${text})` }] }, "reply");
+  return toStored({ role: "assistant", content: [{ type: "text", text }] }, "reply");
 }

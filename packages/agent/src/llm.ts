@@ -1,5 +1,6 @@
 import type { ModelMessage } from "ai";
-import type { ToolDefinition, ToolSession } from "../../core/src/session/tool-session.js";
+import type { HostRun, PendingCall } from "../../core/src/host.js";
+import type { Approve, DeliveryOptions, ToolDefinition } from "../../core/src/index.js";
 import type { Usage } from "./usage.js";
 
 export interface ToolCall {
@@ -29,11 +30,10 @@ export interface TextEvent {
 
 /** What stays the same for all of a turn's model calls. */
 export interface Turn {
-  readonly session: ToolSession;
+  readonly run: HostRun<Step>;
   readonly conversation: readonly ModelMessage[];
   readonly input: ModelMessage;
-  readonly additionalInfo: object | undefined;
-  readonly locale: string | undefined;
+  readonly approve: Approve | undefined;
   readonly signal: AbortSignal;
   readonly streaming: boolean;
 }
@@ -46,5 +46,19 @@ export interface Step {
   readonly definitions: readonly ToolDefinition[];
 }
 
-/** Makes one model call. When the turn is streaming, it yields the text as it arrives. */
-export type CallModel = (step: Step) => AsyncGenerator<TextEvent, Reply>;
+/** A model call whose request is built. When the turn is streaming, `reply` yields its text. */
+export interface PreparedCall {
+  readonly call: PendingCall;
+  readonly reply: AsyncGenerator<TextEvent, Reply>;
+}
+
+export type CallModel = (step: Step) => Promise<PreparedCall>;
+
+/** What the loop needs of `ChatLLM` and `DeskLLM`. */
+export interface LLM {
+  /** How a run delivers segments and takes results. */
+  readonly runOptions: DeliveryOptions & { readonly resultImages?: boolean };
+  /** For the agent's logger, since an LLM has none. */
+  readonly warnings: readonly string[];
+  beginTurn(turn: Turn): CallModel;
+}

@@ -1,11 +1,24 @@
 import type { ModelMessage } from "ai";
-import { checkActiveTools } from "../../core/src/session/active-tools.js";
-import { type ToolResult, unknownToolResult } from "../../core/src/session/call-tool.js";
-import { describeValue } from "../../core/src/text/describe-value.js";
+import { describeValue, executeIfApproved } from "../../core/src/host.js";
+import type { ToolResult } from "../../core/src/index.js";
+import {
+  checkActiveTools,
+  errorResult,
+  resultOf,
+  unknownToolResult,
+} from "../../core/src/internal.js";
 import { StepLimitError } from "./errors.js";
 import type { AgentEvent, RunResult } from "./events.js";
 import { resultsMessage, storedReply } from "./history.js";
-import type { CallModel, RequestedCall, Step, Turn } from "./llm.js";
+import type {
+  CallModel,
+  PreparedCall,
+  Reply,
+  RequestedCall,
+  Step,
+  TextEvent,
+  Turn,
+} from "./llm.js";
 import { addUsage, type Usage } from "./usage.js";
 
 /** What a turn has done so far. The loop writes it, so that it is there however the turn ends. */
@@ -32,7 +45,9 @@ export async function* runLoop(
   for (let index = 0; index < loop.maxSteps; index++) {
     loop.turn.signal.throwIfAborted();
     const step = planStep(loop, index, Object.freeze([...progress.intermediate]));
-    const { messages, text, calls, finishReason, usage } = yield* loop.callModel(step);
+    const { messages, text, calls, finishReason, usage } = yield* readReply(
+      await loop.callModel(step),
+    );
     progress.usage = addUsage(progress.usage, usage);
     progress.intermediate.push(...storedReply(messages));
     if (calls.length === 0) return { text, finishReason, steps: index + 1, usage: progress.usage };
@@ -41,16 +56,27 @@ export async function* runLoop(
   throw new StepLimitError(loop.maxSteps);
 }
 
+async function* readReply({ call, reply }: PreparedCall): AsyncGenerator<TextEvent, Reply> {
+  let whole: Reply | undefined;
+  try {
+    whole = yield* reply;
+    for (const { toolCallId } of whole.calls) call.expectToolCall(toolCallId);
+    return whole;
+  } finally {
+    await call.end(whole?.usage.inputTokens ? whole.usage : undefined);
+  }
+}
+
 function planStep(
   { turn, chooseTools }: Loop,
   step: number,
   intermediate: readonly ModelMessage[],
 ): Step {
-  const all = turn.session.tools.map(({ name }) => name);
+  const all = turn.run.session.tools.map(({ name }) => name);
   const activeTools = [...(chooseTools(step, intermediate) ?? all)];
   checkActiveTools(activeTools, all);
   const active = new Set(activeTools);
-  const definitions = turn.session.definitions.filter(({ name }) => active.has(name));
+  const definitions = turn.run.session.definitions.filter(({ name }) => active.has(name));
   return { step, intermediate, activeTools, definitions };
 }
 
@@ -83,14 +109,14 @@ async function* runTools(
 }
 
 async function runTool(
-  call: RequestedCall,
-  { definitions }: Step,
-  { session, signal }: Turn,
+  { toolCallId, toolName, input, problem }: RequestedCall,
+  step: Step,
+  turn: Turn,
 ): Promise<ToolResult> {
-  const { toolCallId, toolName, input, problem } = call;
-  const offered = definitions.map(({ name }) => name);
+  const offered = step.definitions.map(({ name }) => name);
   if (toolName && !offered.includes(toolName)) return unknownToolResult(toolName, offered);
-  if (problem)
-    return { text: `Error: ${problem}. You sent ${describeValue(input)}`, isError: true };
-  return session.call(toolName, input, { toolCallId, signal });
+  if (problem) return errorResult(`${problem}. You sent ${describeValue(input)}`);
+  const request = { name: toolName, input, toolCallId, signal: turn.signal, source: step };
+  const call = await turn.run.toolCall({ ...request, throws: true });
+  return resultOf(await executeIfApproved(call, { toolCallId, toolName }, turn));
 }

@@ -1,6 +1,6 @@
 import type { ModelMessage } from "ai";
-import { objectWith, readVersioned } from "../../core/src/json/read-versioned.js";
-import type { ToolSessionSnapshot } from "../../core/src/session/snapshot.js";
+import type { ToolSessionSnapshot } from "../../core/src/index.js";
+import { objectWith, readVersioned } from "../../core/src/internal.js";
 import { NO_USAGE, type Usage } from "./usage.js";
 
 /** A saved session. It is plain JSON, and it holds prompt text. */

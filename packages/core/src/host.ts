@@ -11,7 +11,14 @@ export {
   type PerCall,
 } from "./host/adapter-options.js";
 export { checkHostTools, checkNoClash, checkSession, serverHistoryMessage } from "./host/checks.js";
-export { type Content, type Dialect, type Part, surround, toParts } from "./host/content.js";
+export {
+  type Content,
+  type Dialect,
+  type Part,
+  surround,
+  textAndImages,
+  toParts,
+} from "./host/content.js";
 export { HostRun } from "./host/host-run.js";
 export type {
   ModelCall,
@@ -21,6 +28,7 @@ export type {
   Sourced,
 } from "./host/model-call.js";
 export { RecentMap } from "./host/recent-map.js";
+export { shownArguments } from "./host/shown-arguments.js";
 export type { ToolCallRequest } from "./host/tool-call-request.js";
 export { toolCallView, toolResultView } from "./host/views.js";
 export { checkNotWrapped, markWrapped } from "./host/wrapped-models.js";
@@ -40,4 +48,5 @@ export {
 } from "./session/tool-call.js";
 export type { ToolOutput } from "./session/tool-result.js";
 export { describeValue } from "./text/describe-value.js";
+export { unknownOptions } from "./text/unknown-options.js";
 export { printValue } from "./text/print-value.js";

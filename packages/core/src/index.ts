@@ -30,13 +30,22 @@ export type { ToolContext } from "./tool/tool-context.js";
 export type { Delivery, DeliveryOptions } from "./delivery/delivery-options.js";
 export type { Placement } from "./placement/placement.js";
 export { JinjaPromptTemplate } from "./prompts/jinja-prompt-template.js";
-export type { CallReceipt, RequestBlock, RequestMessage, TokenUsage } from "./receipts/call-receipt.js";
+export type {
+  CallReceipt,
+  RequestBlock,
+  RequestMessage,
+  TokenUsage,
+} from "./receipts/call-receipt.js";
 export type { ToolSessionSnapshot } from "./session/snapshot.js";
 export type { ToolSessionOptions } from "./session/session-options.js";
 export type { Telemetry } from "./session/telemetry.js";
 export type { ApprovalRequest, Approve } from "./session/tool-call.js";
 export type { ToolResult } from "./session/tool-result.js";
-export { type CallOptions, type SessionCollectOptions, ToolSession } from "./session/tool-session.js";
+export {
+  type CallOptions,
+  type SessionCollectOptions,
+  ToolSession,
+} from "./session/tool-session.js";
 export type { ToolDefinition } from "./tool/tool-definition.js";
 export { latestResults } from "./context/latest-results.js";
 export { recordTrace } from "./trace/record-trace.js";

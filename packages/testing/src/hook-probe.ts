@@ -30,11 +30,11 @@ export class HookProbe {
     prepareTimeoutMs: number | undefined,
   ) {
     this.#collector = new PromptCollector([tool], { logger: SILENT });
-    this.#prefetcher = new Prefetcher([tool], SILENT, prepareTimeoutMs);
+    this.#prefetcher = new Prefetcher([tool], { logger: SILENT, prepareTimeoutMs });
   }
 
   async run(ctx: PromptContext): Promise<Findings> {
-    const prefetched = await this.#prefetcher.prefetch(this.family, ctx, undefined, undefined);
+    const prefetched = await this.#prefetcher.prefetch(this.family, ctx, { results: new Map() });
     const prepared = prefetched.get(this.tool.name);
     if (prepared && prepared.outcome !== "ready") {
       const lead = prepared.outcome === "failed" ? "prepare failed: " : "";

@@ -1,5 +1,5 @@
 import { types } from "node:util";
-import { describeValue } from "../../core/src/internal.js";
+import { describeValue } from "../../core/src/host.js";
 import { type LocalModel, localModel, type ModelReply, type ModelRequest } from "./local-model.js";
 
 type FixedReply = string | ModelReply | Error;

@@ -1,4 +1,4 @@
-import type { BreakpointKind } from "../../../core/src/placement/placement.js";
+import type { BreakpointKind } from "../../../core/src/host.js";
 import { isReasoning, type SdkMessage, sdkParts, type WithOptions } from "./sdk-message.js";
 
 type Mark = readonly [provider: string, option: string, value: unknown];

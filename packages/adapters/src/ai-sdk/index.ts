@@ -1,1 +1,6 @@
-export { withToolSession, type WithToolSessionOptions } from "./with-tool-session.js";
+export {
+  type ToolsWithSession,
+  withToolSession,
+  type WithToolSessionOptions,
+} from "./with-tool-session.js";
+export type { WrappedModel } from "./wrap-model.js";

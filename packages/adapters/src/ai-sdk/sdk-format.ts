@@ -1,7 +1,14 @@
-import type { Role } from "../../../core/src/context/message.js";
-import { type MessageFormat, SEPARATOR } from "../../../core/src/placement/message-format.js";
-import { imageData } from "../../../core/src/prompts/image.js";
-import { isImage, type PromptPart, textOfParts } from "../../../core/src/prompts/prompt-part.js";
+import type { ToolResultPart } from "ai";
+import {
+  imageData,
+  isImage,
+  type MessageFormat,
+  type ModelResult,
+  type Role,
+  SEPARATOR,
+  textOfParts,
+} from "../../../core/src/host.js";
+import type { PromptPart } from "../../../core/src/index.js";
 import { BREAKPOINT_KINDS, countMarks, markMessage, pinMarks } from "./cache-marks.js";
 import {
   isReasoning,
@@ -55,11 +62,34 @@ export function sdkFormat(
     countBreakpoints: countMarks,
     markBreakpoint: markMessage,
     breakpointKinds: BREAKPOINT_KINDS,
+    replaceResult: (message, toolCallId, value) => ({
+      ...message,
+      content: sdkParts(message).map((part) =>
+        part.toolCallId === toolCallId && part.output
+          ? { ...part, output: { ...part.output, type: "text", value } }
+          : part,
+      ),
+    }),
     replaceText(message, parts) {
       const attachments = sdkParts(message).filter(({ type }) => type !== "text");
       return { ...message, content: [...parts.map(toSdkPart), ...attachments] };
     },
   };
+}
+
+/** A tool's result, as a `ModelMessage` holds it. */
+export function resultOutput(
+  { text, images = [] }: ModelResult,
+  isError = false,
+): ToolResultPart["output"] {
+  if (images.length === 0) return { type: isError ? "error-text" : "text", value: text };
+  const pictures = images.map((image) => {
+    const data = imageData(image);
+    return typeof data === "string"
+      ? ({ type: "image-data", data, mediaType: image.mediaType } as const)
+      : ({ type: "image-url", url: data.href } as const);
+  });
+  return { type: "content", value: [{ type: "text", text }, ...pictures] };
 }
 
 /** A tool message that holds only approvals has no result that text could join. */

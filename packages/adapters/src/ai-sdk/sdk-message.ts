@@ -10,6 +10,7 @@ export interface SdkMessage extends WithOptions {
 export interface SdkPart extends WithOptions {
   readonly type: string;
   readonly text?: string;
+  readonly toolCallId?: string;
   readonly output?: SdkOutput;
 }
 

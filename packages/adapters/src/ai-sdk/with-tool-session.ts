@@ -1,11 +1,25 @@
-import { jsonSchema, type LanguageModel, type Tool, type ToolSet } from "ai";
-import type { ToolDefinition, ToolSession } from "../../../core/src/session/tool-session.js";
-import { type AdapterOptions, checkAdapterOptions } from "../host/adapter-options.js";
-import { bridgeOf } from "../host/bridge.js";
-import { checkHostTools, checkNoClash, checkSession } from "../host/session-checks.js";
+import type { LanguageModel, Tool, ToolSet } from "ai";
+import {
+  type AdapterOptions,
+  checkAdapterOptions,
+  checkHostTools,
+  checkSession,
+  HostRun,
+} from "../../../core/src/host.js";
+import type { ToolSession } from "../../../core/src/index.js";
+import { toSdkTool } from "./sdk-tools.js";
 import { type WrappedModel, wrapModel } from "./wrap-model.js";
 
+/**
+ * The SDK's own tools, and the session's under names that only the run time knows. The second half
+ * adds nothing to a result's type, so that a check of `toolName` still narrows it.
+ */
+export type ToolsWithSession<Tools extends ToolSet> = [keyof Tools] extends [never]
+  ? Record<string, Tool>
+  : Tools & Record<string & {}, Tool<never, never>>;
+
 export interface WithToolSessionOptions<Tools extends ToolSet = ToolSet> extends AdapterOptions {
+  /** A model, or its id. */
   readonly model: LanguageModel;
   /** The AI SDK's own tools. Give them here: a `tools` key after the spread replaces the session's. */
   readonly tools?: Tools;
@@ -18,7 +32,7 @@ export interface WithToolSessionOptions<Tools extends ToolSet = ToolSet> extends
 export function withToolSession<Tools extends ToolSet = Record<never, never>>(
   session: ToolSession,
   options: WithToolSessionOptions<Tools>,
-): { model: WrappedModel; tools: Tools & Record<string, Tool> } {
+): { model: WrappedModel; tools: ToolsWithSession<Tools> } {
   checkSession(session);
   checkAdapterOptions(options, ["model", "tools"]);
   const { model, tools = {} as Tools } = options;
@@ -29,30 +43,9 @@ export function withToolSession<Tools extends ToolSet = Record<never, never>>(
     );
   }
   checkHostTools(Object.values(tools));
-  checkNoClash(session, Object.keys(tools));
-  const ours = session.definitions.map((tool) => [tool.name, toSdkTool(session, tool)] as const);
-  return {
-    model: wrapModel(model, session, options),
-    tools: { ...Object.fromEntries(ours), ...tools },
-  };
-}
-
-function toSdkTool(session: ToolSession, { name, description, parameters }: ToolDefinition): Tool {
-  return {
-    description,
-    inputSchema: jsonSchema(parameters),
-    async execute(args, { toolCallId, abortSignal: signal }) {
-      const { text, isError } = await bridgeOf(session).call(name, args, { toolCallId, signal });
-      if (isError) throw new ToolFailure(text);
-      return text;
-    },
-  };
-}
-
-/** The SDK marks a result as an error only if it is thrown. */
-class ToolFailure extends Error {
-  /** Version 6 sends the model the message, and version 7 this. */
-  override toString(): string {
-    return this.message;
-  }
+  const run = new HostRun(session, options, Object.keys(tools));
+  const wrapped = wrapModel(model, run);
+  const setting = { run, model: wrapped, givesValues: options.results === "values" };
+  const ours = session.definitions.map((tool) => [tool.name, toSdkTool(tool, setting)]);
+  return { model: wrapped, tools: { ...Object.fromEntries(ours), ...tools } };
 }

@@ -1,13 +1,17 @@
 import { gateway, type LanguageModel, wrapLanguageModel } from "ai";
-import type { ToolSession } from "../../../core/src/session/tool-session.js";
-import { describeValue } from "../../../core/src/text/describe-value.js";
-import type { AdapterOptions } from "../host/adapter-options.js";
-import { bridgeOf } from "../host/bridge.js";
-import { checkNotWrapped, markWrapped } from "../host/wrapped-models.js";
+import {
+  checkNotWrapped,
+  describeValue,
+  type HostRun,
+  markWrapped,
+  type PendingCall,
+} from "../../../core/src/host.js";
 import { hasMark } from "./cache-marks.js";
 import { recognizeRetries } from "./recognize-retries.js";
 import { sdkFormat } from "./sdk-format.js";
 import type { SdkMessage, WithOptions } from "./sdk-message.js";
+import { serverHistoryIn } from "./server-history.js";
+import { watchReply, watchStream } from "./watch-reply.js";
 
 export type WrappedModel = ReturnType<typeof wrapLanguageModel>;
 
@@ -20,46 +24,63 @@ const TAGGED_FILES = sdkFormat((data) =>
   typeof data === "string" ? { type: "data", data } : { type: "url", url: data },
 );
 
-/** The model behind a middleware, which sees each request last and whose changes nothing stores. */
-export function wrapModel(
-  given: LanguageModel,
-  session: ToolSession,
-  options: AdapterOptions,
-): WrappedModel {
+/** The model behind a wrapper, which sees each request last and whose changes nothing stores. */
+export function wrapModel(given: LanguageModel, run: HostRun): WrappedModel {
   checkNotWrapped(given);
   const model = resolveModel(given);
-  const wrapped = wrapLanguageModel({
-    model,
-    middleware: { specificationVersion: "v3", transformParams: ({ params }) => inject(params) },
-  });
+  const inner = wrapLanguageModel({ model, middleware: { specificationVersion: "v3" } });
   // `ai` 7 converts an older model as it wraps it. `ai` 6 converts nothing, yet calls it "v3".
-  const { specificationVersion } = wrapped.specificationVersion === "v3" ? model : wrapped;
+  const { specificationVersion } = inner.specificationVersion === "v3" ? model : inner;
   const format = String(specificationVersion) === "v4" ? TAGGED_FILES : BARE_FILES;
-  const doStream = recognizeRetries((params: Params) => wrapped.doStream(params));
-  return markWrapped({ ...wrapped, specificationVersion, doStream });
 
-  async function inject(params: Params): Promise<Params> {
+  async function send<Result>(
+    params: Params,
+    key: object,
+    request: (params: Params) => PromiseLike<Result>,
+  ): Promise<[PendingCall, Result]> {
     const tools = params.tools ?? [];
-    const call = {
-      key: params.prompt,
-      source: undefined,
+    const call = await run.modelCall(format, {
+      key,
       messages: params.prompt as SdkMessage[],
       model: { provider: model.provider, modelId: model.modelId },
       // Moving a breakpoint, which lives in the options, is no change to a tool.
       tools: tools.map((tool) => ({ ...tool, providerOptions: undefined })),
       reservedBreakpoints: tools.filter((tool) => hasMark(tool as WithOptions)).length,
       cachesItself: hasMark(params),
+      serverHistory: serverHistoryIn(params),
       signal: params.abortSignal,
-    };
-    const { messages, inactive } = await bridgeOf(session).inject(format, call, options);
-    const offered = tools.filter(({ name }) => !inactive.has(name));
-    return {
-      ...params,
-      prompt: messages as Params["prompt"],
-      ...(offered.length < tools.length &&
-        (offered.length > 0 ? { tools: offered } : { tools: undefined, toolChoice: undefined })),
-    };
+    });
+    const prompt = call.messages as Params["prompt"];
+    try {
+      return [call, await request({ ...withoutTools(params, call.inactive), prompt })];
+    } catch (error) {
+      await call.end();
+      throw error;
+    }
   }
+
+  return markWrapped<WrappedModel>({
+    ...inner,
+    specificationVersion,
+    doGenerate: recognizeRetries(async (params: Params, key) => {
+      const [call, result] = await send(params, key, (sent) => inner.doGenerate(sent));
+      await watchReply(call, result);
+      return result;
+    }),
+    doStream: recognizeRetries(async (params: Params, key) => {
+      const [call, result] = await send(params, key, (sent) => inner.doStream(sent));
+      return { ...result, stream: watchStream(call, result.stream) };
+    }),
+  });
+}
+
+function withoutTools(params: Params, inactive: ReadonlySet<string>): Params {
+  const tools = params.tools?.filter(({ name }) => !inactive.has(name));
+  if (tools?.length === params.tools?.length) return params;
+  return {
+    ...params,
+    ...(tools?.length ? { tools } : { tools: undefined, toolChoice: undefined }),
+  };
 }
 
 /** An id is looked up as the SDK itself would. */

@@ -1,5 +1,5 @@
-import type { ModelIdentity } from "../../../core/src/placement/choose-placement.js";
-import type { Placement } from "../../../core/src/placement/placement.js";
+import type { ModelIdentity } from "../../../core/src/host.js";
+import type { Placement } from "../../../core/src/index.js";
 import type { Configured } from "./sessions.js";
 
 interface ProviderClass {
@@ -39,6 +39,10 @@ interface AnyModel {
   readonly bound?: AnyModel;
   readonly model?: unknown;
   readonly modelName?: unknown;
+  readonly modelKwargs?: object;
+  readonly config?: object;
+  readonly kwargs?: object;
+  readonly defaultOptions?: object;
   readonly _llmType?: () => string;
   readonly _defaultConfig?: object;
   readonly _modelParams?: (config: Configured) => object;
@@ -59,4 +63,15 @@ export function describeModel(
   };
   const modelId = chosen.model ?? chat.model ?? chat.modelName;
   return { ...traits, model: { provider, modelId: typeof modelId === "string" ? modelId : "" } };
+}
+
+/** The setting, of the model or of this call, that makes the server keep the history. */
+export function serverHistoryOf(given: object, settings?: object): string | undefined {
+  const { bound, modelKwargs, config, kwargs, defaultOptions, _defaultConfig } = given as AnyModel;
+  const initial = (_defaultConfig as AnyModel | undefined)?.modelKwargs;
+  const all: Record<string, unknown> = {
+    ...{ ...initial, ...modelKwargs, ...config, ...kwargs, ...defaultOptions, ...settings },
+  };
+  const name = ["previous_response_id", "conversation"].find((setting) => all[setting]);
+  return name ?? (bound && serverHistoryOf(bound));
 }

@@ -1,9 +1,7 @@
 import { toJsonSchema } from "@langchain/core/utils/json_schema";
 import type { ModelRequest, Runtime, SystemMessage } from "langchain";
-import type { ToolSession } from "../../../core/src/session/tool-session.js";
-import type { AdapterOptions } from "../host/adapter-options.js";
-import { bridgeOf } from "../host/bridge.js";
-import { describeModel } from "./describe-model.js";
+import type { HostRun, PendingCall } from "../../../core/src/host.js";
+import { describeModel, serverHistoryOf } from "./describe-model.js";
 import { foldSystemMessages, MESSAGE_FORMAT } from "./message-format.js";
 
 /** The fields that LangChain's tools, and providers' plain definitions, may have. */
@@ -18,14 +16,14 @@ interface AnyTool {
 /** The request with the session's segments. The stored messages are left as they are. */
 export async function injectSegments(
   request: ModelRequest,
-  session: ToolSession,
-  options: AdapterOptions<Runtime>,
-): Promise<ModelRequest> {
+  run: HostRun<Runtime>,
+  key: object,
+): Promise<[PendingCall, ModelRequest]> {
   const { systemMessage, runtime } = request;
   const tools = request.tools as readonly AnyTool[];
   const { model, limits, hasOneSystemMessage } = describeModel(request.model, runtime);
-  const call = {
-    key: request.state.messages,
+  const injected = await run.modelCall(MESSAGE_FORMAT, {
+    key,
     source: runtime,
     messages: request.systemPrompt ? [systemMessage, ...request.messages] : request.messages,
     model,
@@ -33,24 +31,25 @@ export async function injectSegments(
     tools: tools.map(defineTool),
     reservedBreakpoints: tools.filter((tool) => (tool.extras ?? tool).cache_control).length,
     cachesItself: Boolean(request.modelSettings?.cache_control),
+    serverHistory: serverHistoryOf(request.model, request.modelSettings),
     signal: runtime.signal,
-  };
-  const injected = await bridgeOf(session).inject(MESSAGE_FORMAT, call, options);
+  });
   const messages = hasOneSystemMessage ? foldSystemMessages(injected.messages) : injected.messages;
   const hasSystem = messages[0]?.type === "system";
   const offered = request.tools.filter(({ name }) => !injected.inactive.has(name as string));
-  return {
+  const sent = {
     ...request,
     systemMessage: hasSystem ? (messages.shift() as SystemMessage) : systemMessage,
     messages,
     tools: offered,
     ...(offered.length === 0 && tools.length > 0 && { toolChoice: undefined }),
   };
+  return [injected, sent];
 }
 
 function defineTool(tool: AnyTool): { name: string; toJSON(): unknown } {
   const { name = "", description, schema } = tool;
-  // Converted on demand, since only append delivery reads more than the name.
+  // Converted on demand, since only append delivery and receipts read more than the name.
   const toJSON = (): unknown =>
     schema ? [name, description, toJsonSchema(schema)] : { ...tool, cache_control: undefined };
   return { name, toJSON };

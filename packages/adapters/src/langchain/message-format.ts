@@ -5,12 +5,20 @@ import {
   SystemMessage,
   type ToolMessage,
 } from "langchain";
-import type { MessageInput, Role } from "../../../core/src/context/message.js";
-import type { MessageFormat } from "../../../core/src/placement/message-format.js";
-import { type Content, type Dialect, type Part, surround, toParts } from "../host/content.js";
-import { toolCallView, toolResultView } from "../host/views.js";
+import {
+  type Content,
+  type Dialect,
+  type MessageFormat,
+  type Part,
+  type Role,
+  surround,
+  toolCallView,
+  toolResultView,
+  toParts,
+} from "../../../core/src/host.js";
+import type { MessageInput } from "../../../core/src/index.js";
 
-const DIALECT: Dialect = {
+export const DIALECT: Dialect = {
   textType: "text",
   // The one spelling of an image that every provider's class reads.
   image: (url) => ({ type: "image_url", image_url: { url } }),
@@ -44,6 +52,7 @@ export const MESSAGE_FORMAT: MessageFormat<BaseMessage> = {
     const joining = roleOf(message) === "user" ? mode : "string";
     return withContent(message, surround(before, message.content, after, joining, DIALECT));
   },
+  replaceResult: (message, _id, text) => withContent(message, text),
   withoutReasoning(message) {
     const blocks = blocksOf(message);
     const rest = blocks.filter(({ type }) => !REASONING.includes(type));
@@ -82,11 +91,19 @@ function roleOf(message: BaseMessage & { role?: string }): Role {
 }
 
 /** A copy that bypasses the constructor, which would drop fields that it does not know. */
-function withContent(message: BaseMessage, content: Content): BaseMessage {
-  const lc_kwargs = { ...message.lc_kwargs, content, contentBlocks: undefined };
+export function copyMessage(message: BaseMessage, fields: object): BaseMessage {
+  const lc_kwargs = {
+    ...message.lc_kwargs,
+    content: message.content,
+    ...fields,
+    contentBlocks: undefined,
+  };
   const copy: BaseMessage = Object.create(Object.getPrototypeOf(message));
-  return Object.assign(copy, message, { content, lc_kwargs });
+  return Object.assign(copy, message, fields, { lc_kwargs });
 }
+
+const withContent = (message: BaseMessage, content: Content): BaseMessage =>
+  copyMessage(message, { content });
 
 function viewContent(message: BaseMessage): MessageInput["content"] {
   const calls = callsOf(message).map(({ id, name, args }) => toolCallView(id, name, args));

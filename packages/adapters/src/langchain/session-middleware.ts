@@ -4,15 +4,16 @@ import {
   createMiddleware,
   type DynamicStructuredTool,
   type ModelRequest,
-  type Runtime,
 } from "langchain";
-import type { ToolSession } from "../../../core/src/session/tool-session.js";
-import type { AdapterOptions } from "../host/adapter-options.js";
-import { checkNoClash } from "../host/session-checks.js";
+import { checkNoClash } from "../../../core/src/host.js";
+import type { ToolSession } from "../../../core/src/index.js";
 import { asFinal, throwUnwrapped, toolErrorAsResult } from "./errors.js";
 import { injectSegments } from "./inject-segments.js";
+import type { ParsedCalls } from "./parsed-calls.js";
+import type { Runs } from "./runs.js";
 import type { Sessions } from "./sessions.js";
 import type { ToolsOf } from "./tools.js";
+import { watchReply } from "./watch-reply.js";
 
 type OurMiddleware = ReturnType<typeof createMiddleware<undefined>>;
 
@@ -22,8 +23,9 @@ interface Setup {
   /** The tools, if they are known before any thread is. */
   readonly registered: readonly DynamicStructuredTool[] | undefined;
   /** Whether the application's own middleware wraps tool calls. */
-  readonly handlesToolErrors: boolean;
-  readonly options: AdapterOptions<Runtime>;
+  readonly wrapsToolCalls: boolean;
+  readonly runs: Runs;
+  readonly parsedCalls: ParsedCalls;
 }
 
 /** One model call, with all its attempts. */
@@ -38,7 +40,7 @@ interface Step {
  * left, and the outer one reports its failure, which retry middleware would save as an answer.
  */
 export function sessionMiddleware(setup: Setup): [outer: OurMiddleware, inner: OurMiddleware] {
-  const { sessions, toolsOf, registered, options } = setup;
+  const { sessions, toolsOf, registered, wrapsToolCalls, runs, parsedCalls } = setup;
   // LangChain gives every middleware and every attempt of one call the same stored messages.
   const steps = new WeakMap<readonly BaseMessage[], Step>();
 
@@ -52,7 +54,7 @@ export function sessionMiddleware(setup: Setup): [outer: OurMiddleware, inner: O
   const outer = createMiddleware({
     name: "InjectPromptTools",
     tools: registered,
-    wrapToolCall: registered ? undefined : routeToolCalls(setup),
+    wrapToolCall: registered && !wrapsToolCalls ? undefined : routeToolCalls(setup),
     wrapModelCall(request, handler) {
       const call = async (session: ToolSession): Promise<AIMessage> => {
         const step: Step = { session };
@@ -70,14 +72,21 @@ export function sessionMiddleware(setup: Setup): [outer: OurMiddleware, inner: O
 
   const inner = createMiddleware({
     name: "InjectPromptSegments",
+    wrapToolCall: wrapsToolCalls
+      ? (request, handler) =>
+          handler({ ...request, toolCall: parsedCalls.restore(request.toolCall, request.runtime) })
+      : undefined,
     async wrapModelCall(request, handler) {
       const step = steps.get(request.state.messages);
       if (!step) throw new Error("Keep both of withToolSession's middleware, in their order.");
       if (step.failure) return throwUnwrapped(step.failure.error, request, handler);
-      return injectSegments(request, step.session, options).then(handler, (error: unknown) => {
-        step.failure = { error: asFinal(error) };
-        return throwUnwrapped(error, request, handler);
-      });
+      return injectSegments(request, runs.of(step.session, request.runtime), step).then(
+        ([call, sent]) => watchReply(call, () => handler(sent)),
+        (error: unknown) => {
+          step.failure = { error: asFinal(error) };
+          return throwUnwrapped(error, request, handler);
+        },
+      );
     },
   });
   return [outer, inner];
@@ -85,15 +94,19 @@ export function sessionMiddleware(setup: Setup): [outer: OurMiddleware, inner: O
 
 /** The graph knows only the tools that it was built with, so a thread's own are looked up here. */
 function routeToolCalls(setup: Setup): NonNullable<OurMiddleware["wrapToolCall"]> {
-  const { sessions, toolsOf, handlesToolErrors } = setup;
+  const { sessions, toolsOf, wrapsToolCalls, parsedCalls } = setup;
   return async (request, handler) => {
     const find = async (session: ToolSession): Promise<DynamicStructuredTool | undefined> =>
       toolsOf(session).find(({ name }) => name === request.toolCall.name);
     const tool = request.tool ?? (await sessions.use(request.runtime, find, () => true));
+    if (wrapsToolCalls) {
+      const toolCall = await parsedCalls.show(request.toolCall, request.state, request.runtime);
+      return handler({ ...request, tool, toolCall });
+    }
     try {
       return await handler({ ...request, tool });
     } catch (error) {
-      if (handlesToolErrors || !request.tool) throw error;
+      if (!request.tool) throw error;
       return toolErrorAsResult(error, request);
     }
   };

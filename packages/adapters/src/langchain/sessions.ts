@@ -1,6 +1,5 @@
-import type { ToolSession } from "../../../core/src/session/tool-session.js";
-import { describeValue } from "../../../core/src/text/describe-value.js";
-import { checkSession } from "../host/session-checks.js";
+import { checkSession, describeValue } from "../../../core/src/host.js";
+import type { ToolSession } from "../../../core/src/index.js";
 
 /** A runtime, or a tool's config. */
 export interface Configured {

@@ -1,8 +1,5 @@
-import { checkZeroOrMore } from "../../../core/src/check-number.js";
-import { digestOf } from "../../../core/src/delivery/digest.js";
-import type { ToolSessionSnapshot } from "../../../core/src/session/snapshot.js";
-import type { ToolSession } from "../../../core/src/session/tool-session.js";
-import { checkSession } from "../host/session-checks.js";
+import { checkSession, checkZeroOrMore, digestOf } from "../../../core/src/host.js";
+import type { ToolSession, ToolSessionSnapshot } from "../../../core/src/index.js";
 import { claimForThread, type Configured, type Sessions, threadOf } from "./sessions.js";
 
 export type SessionFactory = (threadId: string) => ToolSession | PromiseLike<ToolSession>;

@@ -1,39 +1,63 @@
-import { DynamicStructuredTool, ToolMessage, type ToolRuntime } from "langchain";
-import type { ToolDefinition, ToolSession } from "../../../core/src/session/tool-session.js";
-import { bridgeOf } from "../host/bridge.js";
+import {
+  type BaseMessage,
+  DynamicStructuredTool,
+  type Runtime,
+  ToolMessage,
+  type ToolRuntime,
+} from "langchain";
+import { printValue, textAndImages } from "../../../core/src/host.js";
+import type { ToolDefinition, ToolSession } from "../../../core/src/index.js";
+import { executeOrPause } from "./approval.js";
+import { DIALECT } from "./message-format.js";
+import type { Runs } from "./runs.js";
 import type { Sessions } from "./sessions.js";
 
 export type ToolsOf = (session: ToolSession) => readonly DynamicStructuredTool[];
 
+type Config = Partial<ToolRuntime<{ messages?: BaseMessage[] }>> & Runtime;
+
 /** A session's tools as LangChain's. They are made once, since LangChain compares them by identity. */
-export function sessionTools(sessions: Sessions): ToolsOf {
+export function sessionTools(sessions: Sessions, runs: Runs): ToolsOf {
   const made = new WeakMap<ToolSession, readonly DynamicStructuredTool[]>();
+  const translate = ({ name, description, parameters }: ToolDefinition): DynamicStructuredTool => {
+    const func: DynamicStructuredTool["func"] = (args, _run, config = {}) =>
+      sessions.use(
+        config,
+        (session) => runTool(runs, session, { name, args }, config as Config),
+        () => true,
+      );
+    // LangChain would validate by its own reading of the schema. That is left to the session.
+    const unchecked = new DynamicStructuredTool({ name, description, schema: {}, func });
+    const offered = new DynamicStructuredTool({ name, description, schema: parameters, func });
+    return Object.assign(offered, { call: unchecked.call.bind(unchecked) });
+  };
   return (session) => {
-    const tools = made.get(session) ?? session.definitions.map((tool) => translate(tool, sessions));
+    const tools = made.get(session) ?? session.definitions.map(translate);
     made.set(session, tools);
     return tools;
   };
 }
 
-function translate(
-  { name, description, parameters }: ToolDefinition,
-  sessions: Sessions,
-): DynamicStructuredTool {
-  return new DynamicStructuredTool({
+async function runTool(
+  runs: Runs,
+  session: ToolSession,
+  { name, args }: { readonly name: string; readonly args: unknown },
+  { toolCallId: id, state, context, store, configurable, writer, interrupt, signal }: Config,
+): Promise<ToolMessage> {
+  const runtime = { context, store, configurable, writer, interrupt, signal } as Runtime;
+  const call = await runs.toolCall(session, { id, name, args }, runtime, state?.messages);
+  const result = await executeOrPause(name, call, runtime);
+  const givesValue = runs.options.results === "values" && !result.isError;
+  let content = textAndImages(result, DIALECT);
+  if (givesValue && !result.images) {
+    content = printValue(result.value);
+    runs.of(session, runtime).keepModelResult(name, id ?? "", content, result);
+  }
+  return new ToolMessage({
     name,
-    description,
-    schema: parameters,
-    // LangChain checks the arguments first, and would otherwise not say what is wrong with them.
-    verboseParsingErrors: true,
-    async func(args, _run, config = {}) {
-      const { toolCallId, signal } = config as Partial<ToolRuntime>;
-      const { text, isError } = await sessions.use(
-        config,
-        (session) => bridgeOf(session).call(name, args, { toolCallId, signal }),
-        () => true,
-      );
-      const status = isError ? "error" : "success";
-      return new ToolMessage({ name, content: text, status, tool_call_id: toolCallId ?? "" });
-    },
+    content: content as ToolMessage["content"],
+    status: result.isError ? "error" : "success",
+    tool_call_id: id ?? "",
+    ...(givesValue && { artifact: result.value }),
   });
 }

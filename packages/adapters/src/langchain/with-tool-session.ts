@@ -1,8 +1,15 @@
 import type { ClientTool, ServerTool } from "@langchain/core/tools";
 import type { AgentMiddleware, AnyAgentMiddleware, Runtime } from "langchain";
-import type { ToolSession } from "../../../core/src/session/tool-session.js";
-import { type AdapterOptions, checkAdapterOptions, checkList } from "../host/adapter-options.js";
-import { checkHostTools, checkNoClash } from "../host/session-checks.js";
+import {
+  type AdapterOptions,
+  checkAdapterOptions,
+  checkHostTools,
+  checkList,
+  checkNoClash,
+} from "../../../core/src/host.js";
+import type { ToolSession } from "../../../core/src/index.js";
+import { ParsedCalls } from "./parsed-calls.js";
+import { Runs } from "./runs.js";
 import { sessionMiddleware } from "./session-middleware.js";
 import { oneSession } from "./sessions.js";
 import { type SessionFactory, type ThreadOptions, ThreadSessions } from "./thread-sessions.js";
@@ -62,13 +69,17 @@ export function withToolSession<
       tools.map(({ name }) => name),
     );
   }
-  const toolsOf = sessionTools(sessions);
+  const runs = new Runs(options as AdapterOptions<Runtime>);
+  const parsedCalls = new ParsedCalls(sessions, runs);
+  const toolsOf = sessionTools(sessions, runs);
   const [outer, inner] = sessionMiddleware({
     sessions,
     toolsOf,
     registered: isPerThread ? undefined : toolsOf(session),
-    handlesToolErrors: middleware.some(({ wrapToolCall }) => wrapToolCall),
-    options: options as AdapterOptions<Runtime>,
+    wrapsToolCalls: middleware.some(({ wrapToolCall }) => wrapToolCall),
+    runs,
+    parsedCalls,
   });
-  return { tools: [...tools], middleware: [outer, ...middleware, inner] };
+  const between = middleware.map((each) => parsedCalls.around(each)) as unknown as Middleware;
+  return { tools: [...tools], middleware: [outer, ...between, inner] };
 }

@@ -1,8 +1,17 @@
-import type { MessageInput, Role } from "../../../core/src/context/message.js";
-import { type MessageFormat, SEPARATOR } from "../../../core/src/placement/message-format.js";
-import { textOfParts } from "../../../core/src/prompts/prompt-part.js";
-import { type Content, type Dialect, type Part, surround, toParts } from "../host/content.js";
-import { toolCallView, toolResultView } from "../host/views.js";
+import {
+  type Content,
+  type Dialect,
+  type MessageFormat,
+  type Part,
+  type Role,
+  SEPARATOR,
+  surround,
+  textOfParts,
+  toolCallView,
+  toolResultView,
+  toParts,
+} from "../../../core/src/host.js";
+import type { MessageInput } from "../../../core/src/index.js";
 
 /** The fields of the SDK's input items that are read here. The rest are carried along. */
 export interface Item {
@@ -44,6 +53,7 @@ export const ITEM_FORMAT: MessageFormat<Item> = {
     const joining = item.role === "user" ? mode : "string";
     return { ...item, content: surround(before, item.content ?? "", after, joining, DIALECT) };
   },
+  replaceResult: (item, _id, text) => ({ ...item, output: { type: "text", text } }),
   withoutReasoning: (item) => (item.type === "reasoning" ? null : item),
   countBreakpoints: () => 0,
   markBreakpoint: (item) => item,

@@ -1,14 +1,14 @@
+import type { Model, Tool } from "@openai/agents";
 import {
-  type Model,
-  type Tool,
-  tool,
-  type ToolInputParameters,
-  type ToolOptions,
-} from "@openai/agents";
-import type { ToolDefinition, ToolSession } from "../../../core/src/session/tool-session.js";
-import { type AdapterOptions, checkAdapterOptions, checkList } from "../host/adapter-options.js";
-import { bridgeOf } from "../host/bridge.js";
-import { checkHostTools, checkNoClash, checkSession } from "../host/session-checks.js";
+  type AdapterOptions,
+  checkAdapterOptions,
+  checkHostTools,
+  checkList,
+  checkSession,
+  HostRun,
+} from "../../../core/src/host.js";
+import type { ToolSession } from "../../../core/src/index.js";
+import { toAgentTool } from "./agent-tools.js";
 import { wrapModel } from "./wrap-model.js";
 
 export interface WithToolSessionOptions<Context = unknown> extends AdapterOptions {
@@ -28,35 +28,9 @@ export function withToolSession<Context = unknown>(
   const { model, tools = [] } = options;
   checkList("tools", tools);
   checkHostTools(tools);
-  checkNoClash(
-    session,
-    tools.map(({ name }) => name),
-  );
-  return {
-    model: wrapModel(model, session, options),
-    tools: [...session.definitions.map((own) => toAgentTool<Context>(session, own)), ...tools],
-  };
-}
-
-type LooseSchema = NonNullable<
-  Extract<ToolOptions<ToolInputParameters>, { strict: false }>["parameters"]
->;
-
-function toAgentTool<Context>(
-  session: ToolSession,
-  { name, description, parameters }: ToolDefinition,
-): Tool<Context> {
-  const agentTool = tool<LooseSchema, Context>({
-    name,
-    description,
-    parameters: parameters as LooseSchema,
-    // Strict mode refuses optional parameters. The session validates the arguments.
-    strict: false,
-    async execute(args, _context, details) {
-      const options = { toolCallId: details?.toolCall?.callId, signal: details?.signal };
-      return (await bridgeOf(session).call(name, args, options)).text;
-    },
-  });
-  // `tool` turns "-" into "_", which would part the tool from its hook and its policy.
-  return Object.assign(agentTool, { name });
+  const hostNames = tools.map(({ name }) => name);
+  const run = new HostRun(session, options, hostNames);
+  const givesValues = options.results === "values";
+  const ours = session.definitions.map((own) => toAgentTool<Context>(own, run, givesValues));
+  return { model: wrapModel(model, run, options), tools: [...ours, ...tools] };
 }

@@ -3,26 +3,33 @@ import {
   getDefaultModelSettings,
   type Model,
   type ModelRequest,
+  type ModelResponse,
   type ModelSettings,
   OpenAIChatCompletionsModel,
   OpenAIResponsesModel,
   Runner,
   UserError,
 } from "@openai/agents";
-import { ProtocolError, RequiredToolError } from "../../../core/src/errors.js";
-import type { ModelIdentity } from "../../../core/src/placement/choose-placement.js";
-import type { ToolSession } from "../../../core/src/session/tool-session.js";
-import { describeValue } from "../../../core/src/text/describe-value.js";
-import type { AdapterOptions } from "../host/adapter-options.js";
-import { bridgeOf, type HostCall } from "../host/bridge.js";
-import { checkNotWrapped, markWrapped } from "../host/wrapped-models.js";
+import {
+  type AdapterOptions,
+  checkNotWrapped,
+  describeValue,
+  type HostRun,
+  markWrapped,
+  type ModelCallRequest,
+  type ModelIdentity,
+  type PendingCall,
+  serverHistoryMessage,
+} from "../../../core/src/host.js";
+import { ProtocolError, RequiredToolError } from "../../../core/src/index.js";
 import { isClosedResult, type Item, ITEM_FORMAT } from "./item-format.js";
+import { endCall, type Reply } from "./watch-reply.js";
 
 /** The model behind a wrapper: what `callModelInputFilter` adds would be saved to the Session. */
 export function wrapModel(
   given: Model | string,
-  session: ToolSession,
-  options: AdapterOptions,
+  run: HostRun,
+  { allowServerHistory }: AdapterOptions,
 ): Model {
   checkNotWrapped(given);
   const name = typeof given === "string" ? given : undefined;
@@ -36,13 +43,16 @@ export function wrapModel(
   const resolve = async (): Promise<Model> =>
     typeof given === "string" ? new Runner().config.modelProvider.getModel(given) : given;
 
-  async function inject(request: ModelRequest, model: Model): Promise<ModelRequest> {
-    const call = toHostCall(request, identify(model, name));
-    const { messages, inactive } = await bridgeOf(session).inject(ITEM_FORMAT, call, options);
+  async function inject(request: ModelRequest, model: Model): Promise<[PendingCall, ModelRequest]> {
+    if (!allowServerHistory && (request.conversationId || request.previousResponseId)) {
+      throw new UserError(serverHistoryMessage("conversationId or previousResponseId"));
+    }
+    const call = await run.modelCall(ITEM_FORMAT, toModelCall(request, identify(model, name)));
+    const { messages, inactive } = call;
     const instructions = request.systemInstructions && (messages.shift()?.content as string);
     const tools = request.tools.filter((tool) => !inactive.has(tool.name));
     const noneLeft = request.tools.length > 0 && tools.length + request.handoffs.length === 0;
-    return {
+    const sent = {
       ...request,
       modelSettings: {
         ...withDefaults(request.modelSettings, model, name),
@@ -52,16 +62,32 @@ export function wrapModel(
       input: messages as AgentInputItem[],
       tools,
     };
+    return [call, sent];
   }
 
   return markWrapped<Model>({
     async getResponse(request) {
       const model = await resolve();
-      return model.getResponse(await inject(request, model));
+      const [call, sent] = await inject(request, model);
+      let reply: ModelResponse | undefined;
+      try {
+        return (reply = await model.getResponse(sent));
+      } finally {
+        await endCall(call, reply as Reply | undefined);
+      }
     },
     async *getStreamedResponse(request) {
       const model = await resolve();
-      yield* model.getStreamedResponse(await inject(request, model));
+      const [call, sent] = await inject(request, model);
+      let reply: Reply | undefined;
+      try {
+        for await (const event of model.getStreamedResponse(sent)) {
+          if (event.type === "response_done") reply = event.response as Reply;
+          yield event;
+        }
+      } finally {
+        await endCall(call, reply);
+      }
     },
     async getRetryAdvice(args) {
       const isOurs = args.error instanceof ProtocolError || args.error instanceof RequiredToolError;
@@ -70,18 +96,11 @@ export function wrapModel(
   });
 }
 
-function toHostCall(request: ModelRequest, model: ModelIdentity): HostCall<Item, void> {
+function toModelCall(request: ModelRequest, model: ModelIdentity): ModelCallRequest<Item> {
   const { systemInstructions, input } = request;
-  if (request.conversationId || request.previousResponseId) {
-    throw new UserError(
-      "With conversationId or previousResponseId, the server stores every request, so segments " +
-        "would pile up in the history. Keep it in a Session, or pass result.history, instead.",
-    );
-  }
   const items: Item[] = typeof input === "string" ? [{ role: "user", content: input }] : input;
   return {
     key: items,
-    source: undefined,
     messages: systemInstructions
       ? [{ role: "system", content: systemInstructions }, ...items]
       : items,
@@ -97,10 +116,14 @@ function toHostCall(request: ModelRequest, model: ModelIdentity): HostCall<Item,
 
 /** The SDK gives a named model defaults, such as its reasoning effort, but cannot see this name. */
 function withDefaults(settings: ModelSettings, model: Model, name?: string): ModelSettings {
-  const isUnset = Object.values(settings).every((value) => value === undefined);
-  return name && isUnset && model instanceof OpenAIResponsesModel
-    ? getDefaultModelSettings(name)
-    : settings;
+  if (!name || !(model instanceof OpenAIResponsesModel)) return settings;
+  const defaults = getDefaultModelSettings(name);
+  return {
+    ...defaults,
+    ...settings,
+    ...(defaults.reasoning && { reasoning: { ...defaults.reasoning, ...settings.reasoning } }),
+    ...(defaults.text && { text: { ...defaults.text, ...settings.text } }),
+  };
 }
 
 /** Only the SDK's own two classes are known to take what OpenAI's API takes. */

@@ -2,39 +2,67 @@ import type { LanguageModel, ModelMessage } from "ai";
 import { hasMark } from "../../../adapters/src/ai-sdk/cache-marks.js";
 import { sdkFormat } from "../../../adapters/src/ai-sdk/sdk-format.js";
 import type { SdkMessage } from "../../../adapters/src/ai-sdk/sdk-message.js";
+import { serverHistoryIn } from "../../../adapters/src/ai-sdk/server-history.js";
 import {
+  type ApplicationPrompt,
   checkDeliveryOptions,
-  type DeliveryOptions,
-} from "../../../core/src/delivery/delivery-options.js";
-import type { ApplicationPrompt } from "../../../core/src/placement/assemble.js";
-import { isBlank } from "../../../core/src/placement/block.js";
-import type { ModelIdentity } from "../../../core/src/placement/choose-placement.js";
-import { callSdk, identify, type ModelSettings } from "../call-sdk.js";
-import type { CallModel, Reply, Step, TextEvent, Turn } from "../llm.js";
+  DELIVERY_OPTIONS,
+  isBlank,
+  type ModelIdentity,
+  unknownOptions,
+} from "../../../core/src/host.js";
+import type { DeliveryOptions } from "../../../core/src/index.js";
+import { callSdk, checkSettings, identify, type ModelSettings } from "../call-sdk.js";
+import type { CallModel, PreparedCall, Step, Turn } from "../llm.js";
 
 export interface ChatLLMOptions extends DeliveryOptions {
+  /** An AI SDK model, or its id. */
   readonly model: LanguageModel;
+  /** Passed to the AI SDK on every call. */
   readonly settings?: ModelSettings;
+  /** The application's system prompt. */
   readonly system?: ApplicationPrompt;
+  /** Goes just before the user's input. */
   readonly beforeInput?: ApplicationPrompt;
   /** Sent in place of the user's text. Attachments stay, and the history keeps the original. */
   readonly reformatInput?: ApplicationPrompt;
+  /** Goes just after the user's input. */
   readonly afterInput?: ApplicationPrompt;
+  /** Goes last, after the turn's tool calls and results. */
   readonly afterIntermediate?: ApplicationPrompt;
 }
+
+const OPTIONS = Object.keys({
+  model: true,
+  settings: true,
+  system: true,
+  beforeInput: true,
+  reformatInput: true,
+  afterInput: true,
+  afterIntermediate: true,
+} satisfies Record<Exclude<keyof ChatLLMOptions, keyof DeliveryOptions>, true>);
 
 const FORMAT = sdkFormat();
 
 /** A model that takes a list of messages and calls tools natively. It holds no conversation. */
 export class ChatLLM {
   readonly family = "chat";
+  /** @internal */
+  readonly runOptions: DeliveryOptions;
+  /** @internal */
+  readonly warnings: readonly string[];
   readonly #options: ChatLLMOptions;
   readonly #identity: ModelIdentity;
 
   constructor(options: ChatLLMOptions) {
     this.#identity = identify(options.model);
     checkDeliveryOptions(options);
+    checkSettings(options.settings);
     this.#options = { ...options };
+    this.runOptions = Object.fromEntries(
+      Object.entries(options).filter(([name]) => DELIVERY_OPTIONS.includes(name)),
+    );
+    this.warnings = unknownOptions("ChatLLM", options, [...OPTIONS, ...DELIVERY_OPTIONS]);
   }
 
   /** @internal */
@@ -42,18 +70,18 @@ export class ChatLLM {
     return (step) => this.#call(turn, step);
   }
 
-  async *#call(turn: Turn, step: Step): AsyncGenerator<TextEvent, Reply> {
-    const { model, settings, system, delivery, placement, cache, maxStaleChars } = this.#options;
+  async #call(turn: Turn, step: Step): Promise<PreparedCall> {
+    const { model, settings = {}, system } = this.#options;
     // Fixed text is a message of the application's own, on which a cache breakpoint can rest.
     const isFixed = typeof system === "string";
     const fixed: ModelMessage[] =
       isFixed && !isBlank(system) ? [{ role: "system", content: system.toWellFormed() }] : [];
 
-    const messages = await turn.session.chat.inject(FORMAT, {
+    const call = await turn.run.modelCall(FORMAT, {
       messages: [...fixed, ...turn.conversation, turn.input, ...step.intermediate] as SdkMessage[],
       model: this.#identity,
       tools: step.definitions,
-      activeTools: step.activeTools,
+      source: step,
       prompts: {
         system_msg_prompt: isFixed ? undefined : system,
         before_input_msg_prompt: this.#options.beforeInput,
@@ -61,19 +89,12 @@ export class ChatLLM {
         after_input_msg_prompt: this.#options.afterInput,
         after_intermediate_msg_prompt: this.#options.afterIntermediate,
       },
-      additionalInfo: turn.additionalInfo,
-      locale: turn.locale,
       signal: turn.signal,
-      delivery,
-      placement,
-      maxStaleChars,
-      // The provider's automatic caching is a choice of the user's own.
-      cache: settings && hasMark(settings) ? false : cache,
+      cachesItself: hasMark(settings),
+      serverHistory: serverHistoryIn(settings),
     });
     const { definitions } = step;
-    return yield* callSdk(
-      { model, settings, messages: messages as ModelMessage[], definitions },
-      turn,
-    );
+    const messages = call.messages as ModelMessage[];
+    return { call, reply: callSdk({ model, settings, messages, definitions }, turn) };
   }
 }

@@ -1,5 +1,6 @@
 import type { ModelMessage } from "ai";
-import { isBlank, textOfParts, textPart } from "../../../core/src/internal.js";
+import { isBlank, textOfParts } from "../../../core/src/host.js";
+import { textPart } from "../../../core/src/internal.js";
 import { deskFence, imitatesHeading } from "./headings.js";
 import { RESPONSE_CLOSE, RESPONSE_OPEN, writeCall } from "./tool-call-text.js";
 

@@ -1,4 +1,5 @@
-import { describeValue, untilAborted } from "../../../core/src/internal.js";
+import { describeValue } from "../../../core/src/host.js";
+import { untilAborted } from "../../../core/src/internal.js";
 import { abortableStream } from "../abortable-stream.js";
 import type { Reply, TextEvent } from "../llm.js";
 import { NO_USAGE } from "../usage.js";

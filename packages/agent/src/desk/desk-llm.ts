@@ -1,15 +1,16 @@
 import type { LanguageModel, ModelMessage } from "ai";
 import { sdkFormat } from "../../../adapters/src/ai-sdk/sdk-format.js";
-import type { PromptContext } from "../../../core/src/context/prompt-context.js";
-import { type ApplicationPrompt, assemble } from "../../../core/src/placement/assemble.js";
-import type { Block } from "../../../core/src/placement/block.js";
-import { SEPARATOR } from "../../../core/src/placement/message-format.js";
-import type { BasePrompt } from "../../../core/src/prompts/base-prompt.js";
-import { mergeText } from "../../../core/src/prompts/prompt-part.js";
-import { describeBlock } from "../../../core/src/receipts/describe-request.js";
-import { untilAborted } from "../../../core/src/session/until-aborted.js";
-import { callSdk, identify, type ModelSettings } from "../call-sdk.js";
-import type { CallModel, Reply, Step, TextEvent, Turn } from "../llm.js";
+import { type ApplicationPrompt, SEPARATOR, unknownOptions } from "../../../core/src/host.js";
+import type { BasePrompt, PromptContext } from "../../../core/src/index.js";
+import {
+  assemble,
+  type Block,
+  describeBlock,
+  mergeText,
+  untilAborted,
+} from "../../../core/src/internal.js";
+import { callSdk, checkSettings, identify, type ModelSettings } from "../call-sdk.js";
+import type { CallModel, PreparedCall, Reply, Step, TextEvent, Turn } from "../llm.js";
 import { callFunction, type DeskFunction } from "./call-function.js";
 import { type DeskBlock, DeskPrompt } from "./desk-prompt.js";
 import { readDeskReply } from "./read-desk-reply.js";
@@ -17,9 +18,13 @@ import { readDeskReply } from "./read-desk-reply.js";
 type Screenshot = string | BasePrompt | null | undefined;
 
 export interface DeskLLMOptions {
+  /** An AI SDK model, its id, or a function from the prompt's text to the reply. */
   readonly model: LanguageModel | DeskFunction;
+  /** Passed to the AI SDK on every call. */
   readonly settings?: ModelSettings;
+  /** Opens the prompt, before the list of tools. */
   readonly system?: ApplicationPrompt;
+  /** Standing rules, after the system section. */
   readonly instruction?: ApplicationPrompt;
   /** The environment as the task begins. It is captured once for each run, and may be async. */
   readonly originalDeskScreenshot?:
@@ -28,6 +33,7 @@ export interface DeskLLMOptions {
   readonly purpose?: ApplicationPrompt;
   /** Goes just before the actions so far. */
   readonly intermediate?: ApplicationPrompt;
+  /** The environment now, after the actions so far. */
   readonly currentDeskScreenshot?: ApplicationPrompt;
   /** The last instruction before the output. */
   readonly prefix?: ApplicationPrompt;
@@ -38,16 +44,35 @@ export interface DeskLLMOptions {
   readonly appendChanges?: boolean;
 }
 
+const OPTIONS = Object.keys({
+  model: true,
+  settings: true,
+  system: true,
+  instruction: true,
+  originalDeskScreenshot: true,
+  purpose: true,
+  intermediate: true,
+  currentDeskScreenshot: true,
+  prefix: true,
+  appendChanges: true,
+} satisfies Record<keyof DeskLLMOptions, true>);
+
 const FORMAT = sdkFormat();
 
 /** A model that takes one continuous prompt and answers in plain text. It holds no conversation. */
 export class DeskLLM {
   readonly family = "desk";
+  /** @internal The record of actions is text. */
+  readonly runOptions = { resultImages: false };
+  /** @internal */
+  readonly warnings: readonly string[];
   readonly #options: DeskLLMOptions;
 
   constructor(options: DeskLLMOptions) {
     if (typeof options.model !== "function") identify(options.model);
+    checkSettings(options.settings);
     this.#options = { ...options };
+    this.warnings = unknownOptions("DeskLLM", options, OPTIONS);
   }
 
   /** @internal */
@@ -64,24 +89,20 @@ export class DeskLLM {
     return assemble("desk", { original_desk_screenshot_prompt: screenshot }, [], ctx);
   }
 
-  async *#call(
+  async #call(
     turn: Turn,
-    { step, intermediate, activeTools, definitions }: Step,
+    planned: Step,
     capture: (ctx: PromptContext) => Promise<Block[]>,
     writer: DeskPrompt,
-  ): AsyncGenerator<TextEvent, Reply> {
-    const { session, input, additionalInfo, locale, signal } = turn;
+  ): Promise<PreparedCall> {
+    const { run, input, signal } = turn;
+    const { intermediate, activeTools, definitions } = planned;
     const history = { conversation: () => turn.conversation, intermediate: () => intermediate };
-    const ctx = session.context({
-      ...history,
-      input,
-      step,
-      additionalInfo,
-      locale,
-      family: "desk",
-    });
+    const where = { ...history, input, step: planned.step, family: "desk" } as const;
+    const step = await run.createStep(where, planned);
+    const { ctx } = step;
     const original = await untilAborted(capture(ctx), signal);
-    const { segments, receipt } = await session.collect("desk", ctx, { activeTools, signal });
+    const collection = await run.session.state.collect("desk", step, { activeTools, signal });
 
     const options = this.#options;
     const prompts = {
@@ -92,9 +113,10 @@ export class DeskLLM {
       current_desk_screenshot_prompt: options.currentDeskScreenshot,
       prefix_prompt: options.prefix,
     };
-    const blocks = [...original, ...assemble("desk", prompts, segments, ctx)];
+    const blocks = [...original, ...assemble("desk", prompts, collection.segments, ctx)];
     const prompt = writer.write({ blocks, definitions, input: ctx.input, intermediate });
-    session.report(ctx, receipt, () => ({
+    const call = run.report({ step, active: activeTools, model: undefined }, collection, () => ({
+      definitions: [],
       placement: null,
       delivery: options.appendChanges ? "append" : "ephemeral",
       recovery: null,
@@ -105,7 +127,7 @@ export class DeskLLM {
         },
       ],
     }));
-    return yield* readDeskReply(this.#send(prompt, turn), turn.streaming);
+    return { call, reply: readDeskReply(this.#send(prompt, turn), turn.streaming) };
   }
 
   #send(prompt: readonly DeskBlock[], turn: Turn): AsyncGenerator<TextEvent, Reply> {

@@ -1,10 +1,10 @@
 import type { ModelMessage } from "ai";
+import { isBlank } from "../../../core/src/host.js";
 import type { Message, PromptPart, RequestBlock, ToolDefinition } from "../../../core/src/index.js";
 import {
   type AnyPosition,
   type Block,
   type ImageInput,
-  isBlank,
   partsOf,
   textPart,
   toImagePart,

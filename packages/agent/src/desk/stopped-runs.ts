@@ -1,13 +1,11 @@
 // A desk prompt holds no conversation, but it must show what a failed run did, or the model does it again.
 import type { ModelMessage } from "ai";
+import { STOP_NOTE } from "../history.js";
 import { type Action, actionsOf } from "./actions.js";
 
 /** A run may have failed because its prompt was too long, so only this much of it is carried over. */
 const MAX_CHARS = 20_000;
 const SHORTEST_ENTRY = 200;
-
-/** How the session closes a turn that failed. Saved histories hold these words. */
-const STOP_NOTE = "(The turn was stopped here.)";
 
 /** The actions of the runs that have failed since the last one that gave an answer. */
 export function stoppedActions(

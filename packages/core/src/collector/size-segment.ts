@@ -54,7 +54,8 @@ function fit(segment: Segment, maxTokens: number, count: Counter): Contribution 
   const error = `It has ${tokens} tokens, and its maxTokens is ${maxTokens}.`;
   // Images go first. The space stands for them, so that text which fits can be kept whole.
   const cut = truncate(textTokens < tokens ? `${text} ` : text, maxTokens, count);
-  if (cut === null) return { segment: undefined, row: { ...rowOf(segment, "dropped", tokens), error } };
+  if (cut === null)
+    return { segment: undefined, row: { ...rowOf(segment, "dropped", tokens), error } };
   const short = createSegment(segment, [textPart(cut)]);
   return { segment: short, row: { ...rowOf(short, "truncated", count(cut)), error } };
 }

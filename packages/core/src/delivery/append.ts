@@ -1,7 +1,8 @@
 import type { MessageInput } from "../context/message.js";
 import type { Block } from "../placement/block.js";
 import { type Edit, ownSpot, plan, type Spot, SPOTS } from "../placement/plan.js";
-import { findChanges } from "./changes.js";
+import { fenceBlock } from "../placement/fence.js";
+import { type Changes, findChanges } from "./changes.js";
 import { digestOf, prefixDigests } from "./digest.js";
 import { type Call, type Planned, replacementEdits } from "./planned.js";
 import {
@@ -72,7 +73,7 @@ function goOn(
   const isNewTurn = call.anchors.input > base.length;
   const added = [
     ...(isNewTurn ? replacementEdits(call) : []),
-    ...planUnsent(changes.blocks, call, sent, isNewTurn),
+    ...planUnsent(fenced(changes), call, sent, isNewTurn),
   ];
   if (added.some(({ index }) => index <= base.length)) return "unplaceable-change";
 
@@ -88,15 +89,22 @@ function goOn(
 }
 
 function startAfresh(call: AppendCall, recovery: Recovery | null): Progress {
-  const { blocks, current } = findChanges([], call.blocks);
+  const changes = findChanges([], call.blocks);
   return {
-    edits: [...replacementEdits(call), ...plan(blocks, call.anchors, call.placement, { areFenced: true })],
-    current,
+    edits: [
+      ...replacementEdits(call),
+      ...plan(fenced(changes), call.anchors, call.placement, { areFenced: true }),
+    ],
+    current: changes.current,
     staleChars: 0,
     stripBefore: call.placement.bindsThinking ? call.roles.length : 0,
     recovery,
   };
 }
+
+/** Even for a system message, so that a later block can name the one that it replaces. */
+const fenced = ({ blocks }: Changes): Block[] =>
+  blocks.map((block) => fenceBlock(block, block.replaces));
 
 const ORDER: readonly Spot[] = Object.values(SPOTS);
 

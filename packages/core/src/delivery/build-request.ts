@@ -73,7 +73,12 @@ export function buildRequest<M>(draft: Draft<M>, state: DeliveryState): BuiltReq
   const built: M[] = [];
   const { length } = messages;
   return {
-    messages: arrange(length, anchors.leading, edits, messageArranger(own, format, placement, built)),
+    messages: arrange(
+      length,
+      anchors.leading,
+      edits,
+      messageArranger(own, format, placement, built),
+    ),
     built,
     state: { record, lastSent },
     describe() {

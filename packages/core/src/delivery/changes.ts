@@ -9,8 +9,8 @@ const NOTICE = [textPart("The context that this replaces no longer applies.")];
 const IMAGE_CHARS = 6_400;
 
 export interface Changes {
-  /** Fenced, even for a system message, so that a later block can name the one that it replaces. */
-  readonly blocks: readonly Block[];
+  /** `replaces` is the tag of the earlier block that this one supersedes. */
+  readonly blocks: readonly (Block & { readonly replaces?: string })[];
   readonly current: readonly Current[];
   /** How much of the request these changes make superseded. */
   readonly staleChars: number;
@@ -19,10 +19,10 @@ export interface Changes {
 /** The blocks that the model has not seen, and a notice for each that is gone. */
 export function findChanges(seen: readonly Current[], blocks: readonly Block[]): Changes {
   const superseded = new Map(seen.map((current) => [keyOf(current), current]));
-  const changed: Block[] = [];
+  const changed: Changes["blocks"][number][] = [];
   let staleChars = 0;
   const announce = (block: Block, old: Current | undefined): void => {
-    changed.push(fenceBlock(block, old?.tag));
+    changed.push({ ...block, replaces: old?.tag });
     staleChars += old ? old.chars + fenceChars(old) : 0;
   };
 

@@ -12,7 +12,7 @@ type Getter<T, Source> = (source: Source) => T | undefined | PromiseLike<T | und
  * A value, or a function that gives it before each model call. The function is also asked before a
  * tool call that no model call of the run preceded, such as one that was approved since.
  */
-export type PerCall<T, Source> = T | ((source: Source) => T | undefined | PromiseLike<T | undefined>);
+export type PerCall<T, Source> = T | Getter<T, Source>;
 
 /** What every `withToolSession` takes. `Source` is what the host can tell of a call. */
 export interface AdapterOptions<Source = void> extends DeliveryOptions {

@@ -1,6 +1,7 @@
 import { SEPARATOR } from "../placement/message-format.js";
 import type { Placement } from "../placement/placement.js";
 import { isImage, type PromptPart } from "../prompts/prompt-part.js";
+import type { ModelResult } from "../session/model-results.js";
 
 /** A part of a message, in a host whose content is a string or a list of these. */
 export interface Part {
@@ -44,4 +45,10 @@ export function surround(
   const parts = join(join(before.map(translate), toParts(own, dialect)), after.map(translate));
   const [only] = parts;
   return parts.length === 1 && isPlain(only) ? only.text : parts;
+}
+
+/** A tool's result as content: its text, and then its images if it has any. */
+export function textAndImages({ text, images = [] }: ModelResult, dialect: Dialect): Content {
+  if (images.length === 0) return text;
+  return [{ type: dialect.textType, text }, ...images.map(({ image }) => dialect.image(image))];
 }

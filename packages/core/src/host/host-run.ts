@@ -23,8 +23,10 @@ import type { BaseTool } from "../tool/base-tool.js";
 import { type AdapterOptions, checkOptionValues, valueFor } from "./adapter-options.js";
 import { checkNotFedBack, deliver, turnIn } from "./chat-call.js";
 import { checkNoClash, checkSession, serverHistoryMessage } from "./checks.js";
+import { withKeptResults } from "./kept-results.js";
 import type { ModelCall, ModelCallRequest, PendingCall, Sourced } from "./model-call.js";
 import { RecentMap } from "./recent-map.js";
+import { isJsonOf } from "./shown-arguments.js";
 import { activeNames, inactiveTools, reportStrayFollowers } from "./switches.js";
 import { historyBefore, type ToolCallRequest } from "./tool-call-request.js";
 
@@ -74,7 +76,7 @@ export class HostRun<Source = void> {
     const state = this.#state;
     const source = given.source as Source;
     this.#refuseCall(given.serverHistory);
-    const messages = given.messages.slice();
+    const messages = withKeptResults(format, given.messages, state.modelResults);
     const views = messages.map((message) => format.view(message));
     checkNotFedBack(state, views);
 
@@ -88,7 +90,12 @@ export class HostRun<Source = void> {
     const collection = await state.collect("chat", step, { activeTools: active, signal });
 
     const request = { ...given, messages, tools };
-    const sent = deliver(state, step, collection, { format, request, views, options: this.#options });
+    const sent = deliver(state, step, collection, {
+      format,
+      request,
+      views,
+      options: this.#options,
+    });
     const pending = this.report({ step, active, model }, collection, sent.describe);
     return { ...pending, messages: sent.messages, inactive };
   }
@@ -120,9 +127,13 @@ export class HostRun<Source = void> {
     return tool ? parseArguments(tool, input) : { isValid: true, args: input };
   }
 
-  /** Keeps what the model is to read for a call whose result the host stores as `stored`. */
+  /**
+   * Keeps what the model is to read for a call whose result the host stores in another form.
+   * `stored` is that result's `output.value` in the format's view. Later model calls swap it.
+   */
   keepModelResult(name: string, toolCallId: string, stored: unknown, result: ModelResult): void {
-    this.#state.modelResults.set(name, toolCallId, stored, result);
+    const isSame = !result.images && (stored === result.text || isJsonOf(stored, result.text));
+    if (!isSame) this.#state.modelResults.set(name, toolCallId, stored, result);
   }
 
   /** What `keepModelResult` was given, in this run or an earlier one of the session. */

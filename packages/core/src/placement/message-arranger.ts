@@ -19,7 +19,7 @@ export function messageArranger<M>(
   return {
     create: (role, blocks) => note(format.create(role, partsOf(blocks))),
     extend(index, before, after, replacement) {
-      let message = messages[index] ?? null;
+      let message: M | null = messages[index] ?? null;
       if (message === null) return null;
       if (replacement && format.replaceText) {
         message = format.replaceText(message, replacement.parts);

@@ -48,6 +48,9 @@ export interface MessageFormat<M> {
   /** The kinds that `markBreakpoint` is asked for. Default: Anthropic's and Bedrock's. */
   readonly breakpointKinds?: readonly BreakpointKind[];
 
+  /** Swaps the text of one result in a tool message. `HostRun.keepModelResult` needs it. */
+  replaceResult?(message: M, toolCallId: string, text: string): M;
+
   /** Swaps a user message's text for the application's, keeping its attachments. */
   replaceText?(message: M, parts: readonly PromptPart[]): M;
 }

@@ -92,11 +92,16 @@ function place(
   const target = textTarget(spot, anchors, placement);
   const inSystem = isSystem(target) || spot.anchor === "leading";
   const inResult = target.action === "append" && target.index > anchors.input && !inSystem;
-  const edit = ({ action, index }: Target, { tool, position, parts }: Block, fence: boolean): Edit => {
+  const edit = (
+    { action, index }: Target,
+    { tool, position, parts }: Block,
+    fence: boolean,
+  ): Edit => {
     const plain = { tool, position, parts };
     return { action, index, block: fence && !isFenced ? fenceBlock(plain) : plain };
   };
-  if (!(inSystem || inResult) || !block.parts.some(isImage)) return [edit(target, block, !inSystem)];
+  if (!(inSystem || inResult) || !block.parts.some(isImage))
+    return [edit(target, block, !inSystem)];
 
   // Only user messages may hold images.
   const forImages = userTarget(spot, anchors, placement, true);
@@ -124,7 +129,12 @@ function textTarget(spot: Spot, anchors: Anchors, placement: Placement): Target 
   return userTarget(spot, anchors, placement, false);
 }
 
-function userTarget(spot: Spot, anchors: Anchors, placement: Placement, hasImages: boolean): Target {
+function userTarget(
+  spot: Spot,
+  anchors: Anchors,
+  placement: Placement,
+  hasImages: boolean,
+): Target {
   const { leading, input, tail } = anchors;
   if (spot.anchor === "tail" && tail > input) {
     if (placement.afterToolResults === "user-message") return { action: "user", index: tail + 1 };

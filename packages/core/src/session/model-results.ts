@@ -5,7 +5,9 @@ import type { ToolResult } from "./tool-result.js";
 export type ModelResult = Pick<ToolResult, "text" | "images">;
 
 /** As a snapshot has it. Images are left out, since the text names them. */
-export type SavedResults = Readonly<Record<string, { readonly tool: string; readonly text: string }>>;
+export type SavedResults = Readonly<
+  Record<string, { readonly tool: string; readonly text: string }>
+>;
 
 /**
  * A host that stores `execute`'s own value has no place for notes and images, so they are kept
@@ -14,12 +16,16 @@ export type SavedResults = Readonly<Record<string, { readonly tool: string; read
 export class ModelResults {
   #results = new Map<string, ModelResult & { readonly tool: string }>();
 
+  get isEmpty(): boolean {
+    return this.#results.size === 0;
+  }
+
   set(tool: string, toolCallId: string, stored: unknown, { text, images }: ModelResult): void {
-    this.#results.set(digestOf([toolCallId, stored]), { tool, text, images });
+    this.#results.set(keyOf(toolCallId, stored), { tool, text, images });
   }
 
   get(toolCallId: string, stored: unknown): ModelResult | undefined {
-    return this.#results.size === 0 ? undefined : this.#results.get(digestOf([toolCallId, stored]));
+    return this.isEmpty ? undefined : this.#results.get(keyOf(toolCallId, stored));
   }
 
   save(): SavedResults {
@@ -32,3 +38,6 @@ export class ModelResults {
     this.#results = new Map(Object.entries(saved));
   }
 }
+
+const keyOf = (toolCallId: string, stored: unknown): string =>
+  digestOf([toolCallId, stored ?? null]);

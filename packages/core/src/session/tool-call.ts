@@ -14,7 +14,8 @@ import { untilAborted } from "./until-aborted.js";
 
 /** A model's arguments after the schema's defaults and transforms, or why the schema refused them. */
 export type ParsedArguments =
-  { readonly isValid: true; readonly args: unknown } | { readonly isValid: false; readonly error: unknown };
+  | { readonly isValid: true; readonly args: unknown }
+  | { readonly isValid: false; readonly error: unknown };
 
 /** One call that a model asked for, checked and ready to run. */
 export interface ToolCall {
@@ -38,7 +39,9 @@ export interface ApprovalRequest {
 }
 
 /** Decides on a call that needs approval. Only `true` lets it run. */
-export type Approve<Request = ApprovalRequest> = (request: Request) => boolean | PromiseLike<boolean>;
+export type Approve<Request = ApprovalRequest> = (
+  request: Request,
+) => boolean | PromiseLike<boolean>;
 
 export interface CallSetting {
   readonly state: SessionState;
@@ -50,7 +53,10 @@ export interface CallSetting {
   readonly takesImages: boolean;
 }
 
-export async function parseArguments(tool: BaseTool, input: unknown = {}): Promise<ParsedArguments> {
+export async function parseArguments(
+  tool: BaseTool,
+  input: unknown = {},
+): Promise<ParsedArguments> {
   try {
     return { isValid: true, args: await validateArguments(tool, copyArguments(input)) };
   } catch (error) {
@@ -68,7 +74,7 @@ export function createToolCall(
   parsed: ParsedArguments,
   setting: CallSetting,
 ): ToolCall {
-  if (!parsed.isValid) return refusedCall(errorResult(describeError(parsed.error).message));
+  if (!parsed.isValid) return refusedCall(errorResult(describeError(parsed.error).headline));
   return {
     args: copyArguments(parsed.args),
     needsApproval: () => needsApproval(tool, parsed.args, setting),
@@ -92,7 +98,11 @@ export function deniedResult(reason?: string): ToolOutput {
   return errorResult(`the call was not approved, so it did not run.${reason ? ` ${reason}` : ""}`);
 }
 
-async function needsApproval(tool: BaseTool, args: unknown, setting: CallSetting): Promise<boolean> {
+async function needsApproval(
+  tool: BaseTool,
+  args: unknown,
+  setting: CallSetting,
+): Promise<boolean> {
   if (typeof tool.needsApproval !== "function") return tool.needsApproval === true;
   try {
     const toolCtx = completeToolContext(contextOf(setting, []));
@@ -124,11 +134,14 @@ async function execute(tool: BaseTool, args: unknown, setting: CallSetting): Pro
   } catch (error) {
     signal?.throwIfAborted();
     if (error instanceof ProtocolError) throw error;
-    return complete(errorResult(describeError(error).message));
+    return complete(errorResult(describeError(error).headline));
   }
 }
 
-function contextOf({ step, toolCallId, signal }: CallSetting, notes: string[]): Partial<ToolContext> {
+function contextOf(
+  { step, toolCallId, signal }: CallSetting,
+  notes: string[],
+): Partial<ToolContext> {
   const ctx: PromptContext = step.ctx;
   return {
     toolCallId,

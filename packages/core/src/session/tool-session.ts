@@ -111,7 +111,9 @@ export class ToolSession {
     const saved = readSnapshot(snapshot);
     this.#unclaimedStates = restoreStates(this.tools, saved.tools);
     for (const tool of Object.keys(this.#unclaimedStates)) {
-      state.logger.warn(`The snapshot has state for "${tool}", which no tool here takes.`, { tool });
+      state.logger.warn(`The snapshot has state for "${tool}", which no tool here takes.`, {
+        tool,
+      });
     }
     state.id = saved.id;
     state.calls = saved.calls;

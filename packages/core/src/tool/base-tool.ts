@@ -9,7 +9,12 @@ import { NormalizePrompt } from "../prompts/normalize-prompt.js";
 import { callHook, HookFailure, type HookResult } from "./hook.js";
 import { lastValue } from "./last-value.js";
 import { type ArgumentsOf, type Described, validateArguments } from "./params-schema.js";
-import { completeToolContext, PARSED, type PassedContext, type ToolContext } from "./tool-context.js";
+import {
+  completeToolContext,
+  PARSED,
+  type PassedContext,
+  type ToolContext,
+} from "./tool-context.js";
 
 type PreparedBy<Prepare> = Prepare extends (...args: never[]) => infer Result
   ? Awaited<Result>

@@ -20,7 +20,9 @@ export interface ToolContext {
 /** Under this key a session gives `invoke` the arguments that it has parsed, so transforms run once. */
 export const PARSED: unique symbol = Symbol.for("inject-prompt.parsed-arguments");
 
-export type PassedContext = Partial<ToolContext> & { readonly [PARSED]?: { readonly args: unknown } };
+export type PassedContext = Partial<ToolContext> & {
+  readonly [PARSED]?: { readonly args: unknown };
+};
 
 /** Fills in what a direct caller of `invoke` left out. */
 export function completeToolContext(given: Partial<ToolContext>): ToolContext {

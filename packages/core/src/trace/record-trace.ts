@@ -21,9 +21,7 @@ export function recordTrace(file: string | URL): (receipt: CallReceipt) => void 
   const traceFile = new TraceFile(file, () => (recent = new RecentLines()));
   const digestOf = newDigester();
 
-  return (
-    receipt: CallReceipt & Pick<CallLine, "definitions"> & { usage?: Promise<UsageLine["usage"]> },
-  ) => {
+  return (receipt) => {
     const { request, definitions, usage, ...call } = receipt;
     const { sessionId } = call;
     const items = request.flatMap(({ role, blocks }): Item[] => [role, ...blocks]);

@@ -1,0 +1,38 @@
+import type { BaseMessage, Runtime } from "langchain";
+import { type AdapterOptions, HostRun, type ToolCall } from "../../../core/src/host.js";
+import type { ToolSession } from "../../../core/src/index.js";
+import { MESSAGE_FORMAT } from "./message-format.js";
+
+export interface RequestedCall {
+  readonly id?: string;
+  readonly name: string;
+  readonly args: unknown;
+}
+
+/** The run of each `invoke` or `stream` of an agent. */
+export class Runs {
+  /** LangChain has no object for a run, but it gives each one a `writer` of its own. */
+  readonly #byWriter = new WeakMap<object, HostRun<Runtime>>();
+
+  constructor(readonly options: AdapterOptions<Runtime>) {}
+
+  of(session: ToolSession, { writer }: Pick<Runtime, "writer">): HostRun<Runtime> {
+    const known = writer && this.#byWriter.get(writer);
+    if (known?.session === session) return known;
+    const run = new HostRun(session, this.options);
+    if (writer) this.#byWriter.set(writer, run);
+    return run;
+  }
+
+  toolCall(
+    session: ToolSession,
+    { id: toolCallId, name, args: input }: RequestedCall,
+    runtime: Runtime,
+    messages: readonly BaseMessage[] = [],
+  ): Promise<ToolCall> {
+    return this.of(session, runtime).toolCall({
+      ...{ name, input, toolCallId, source: runtime, signal: runtime.signal },
+      history: () => messages.map(MESSAGE_FORMAT.view),
+    });
+  }
+}
