@@ -9,6 +9,7 @@ import {
 } from "../../../core/src/host.js";
 import type { ToolSession } from "../../../core/src/index.js";
 import { toAgentTool } from "./agent-tools.js";
+import { DefaultSettings } from "./default-settings.js";
 import { wrapModel } from "./wrap-model.js";
 
 export interface WithToolSessionOptions<Context = unknown> extends AdapterOptions {
@@ -32,5 +33,9 @@ export function withToolSession<Context = unknown>(
   const run = new HostRun(session, options, hostNames);
   const givesValues = options.results === "values";
   const ours = session.definitions.map((own) => toAgentTool<Context>(own, run, givesValues));
-  return { model: wrapModel(model, run, options), tools: [...ours, ...tools] };
+  const defaults = new DefaultSettings(typeof model === "string" ? model : undefined);
+  return {
+    model: wrapModel(model, run, defaults, options),
+    tools: [...defaults.watch(ours), ...tools],
+  };
 }

@@ -1,10 +1,8 @@
 import {
   type AgentInputItem,
-  getDefaultModelSettings,
   type Model,
   type ModelRequest,
   type ModelResponse,
-  type ModelSettings,
   OpenAIChatCompletionsModel,
   OpenAIResponsesModel,
   Runner,
@@ -22,6 +20,7 @@ import {
   serverHistoryMessage,
 } from "../../../core/src/host.js";
 import { ProtocolError, RequiredToolError } from "../../../core/src/index.js";
+import type { DefaultSettings } from "./default-settings.js";
 import { isClosedResult, type Item, ITEM_FORMAT } from "./item-format.js";
 import { endCall, type Reply } from "./watch-reply.js";
 
@@ -29,6 +28,7 @@ import { endCall, type Reply } from "./watch-reply.js";
 export function wrapModel(
   given: Model | string,
   run: HostRun,
+  defaults: DefaultSettings,
   { allowServerHistory }: AdapterOptions,
 ): Model {
   checkNotWrapped(given);
@@ -55,7 +55,9 @@ export function wrapModel(
     const sent = {
       ...request,
       modelSettings: {
-        ...withDefaults(request.modelSettings, model, name),
+        ...(model instanceof OpenAIResponsesModel
+          ? defaults.under(request.modelSettings)
+          : request.modelSettings),
         ...(noneLeft && { toolChoice: undefined }),
       },
       systemInstructions: instructions,
@@ -111,18 +113,6 @@ function toModelCall(request: ModelRequest, model: ModelIdentity): ModelCallRequ
       ...(items.some(isClosedResult) && { afterToolResults: "user-message" }),
     },
     signal: request.signal,
-  };
-}
-
-/** The SDK gives a named model defaults, such as its reasoning effort, but cannot see this name. */
-function withDefaults(settings: ModelSettings, model: Model, name?: string): ModelSettings {
-  if (!name || !(model instanceof OpenAIResponsesModel)) return settings;
-  const defaults = getDefaultModelSettings(name);
-  return {
-    ...defaults,
-    ...settings,
-    ...(defaults.reasoning && { reasoning: { ...defaults.reasoning, ...settings.reasoning } }),
-    ...(defaults.text && { text: { ...defaults.text, ...settings.text } }),
   };
 }
 

@@ -46,13 +46,18 @@ test.each([
   },
 );
 
-test.each([{}, { modelSettings: { temperature: 0 } }])(
-  "a model that is given by name gets the settings that it would without the adapter (%j)",
-  async (config) => {
+test.each([
+  [{}, {}],
+  [{ modelSettings: { temperature: 0 } }, {}],
+  [{}, { modelSettings: { store: false } }],
+  [{}, { modelSettings: { reasoning: { summary: "auto" } } }],
+])(
+  "a model that is given by name gets the settings that it would without the adapter (%j, %j)",
+  async (config, runnerConfig) => {
     const server = new StrictServer(openaiResponses, []);
     setDefaultModelProvider(providerFor(server, true));
     const run = (spread) =>
-      new Runner({ tracingDisabled: true }).run(
+      new Runner({ tracingDisabled: true, ...runnerConfig }).run(
         new Agent({ name: "Clerk", ...config, ...spread }),
         "Go",
       );
