@@ -7,3 +7,14 @@ export {
   type ScriptedModelOptions,
   type ScriptedReply,
 } from "./scripted-model.js";
+export {
+  type ConformanceConversation,
+  type ConformanceFeature,
+  type ConformanceHost,
+  conformanceLine,
+  type ConformanceReply,
+  type ConformanceRequest,
+  type ConformanceServer,
+  type ConformanceSetup,
+} from "./conformance/host.js";
+export { type ConformanceTest, conformanceTests } from "./conformance/suite.js";

@@ -2,7 +2,8 @@ import { scriptedModel } from "inject-prompt/testing";
 import { z } from "zod";
 import { type Host, line, type Reply } from "../conformance/host.js";
 
-const piece = (part) => part.text ?? part.output?.value ?? `(${part.toolName ?? "attachment"})`;
+const piece = ({ text, output, toolName }) =>
+  text ?? output?.value ?? output?.type ?? `(${toolName ?? "attachment"})`;
 
 /** The SDK keeps a round's results in one message, and the other hosts in one each. */
 export const linesOf = (messages) =>
@@ -41,7 +42,9 @@ export function aiSdkHost(ai, withToolSession, api: "functions" | "agent"): Host
   }
 
   return {
-    open({ session, replies, stream, system, ownTools = {}, filtered, retry, ...setup }) {
+    features: ["approval", "approval-policy", "server-history", "values"],
+
+    open({ replies, stream, system, ownTools = {}, filtered, retry, askIf, ...setup }) {
       const model = scriptedModel(replies.map(translate));
       const tools = Object.fromEntries(
         Object.entries(ownTools).map(([name, execute]) => [
@@ -49,35 +52,54 @@ export function aiSdkHost(ai, withToolSession, api: "functions" | "agent"): Host
           ai.tool({ inputSchema: z.object({}), execute }),
         ]),
       );
-      const spread = session
-        ? withToolSession(session, { model, tools, ...setup.options })
-        : { model, tools };
-      const activeTools = () =>
-        Object.keys(spread.tools).filter((name) => !filtered().includes(name));
-      const settings = {
-        ...spread,
-        system,
-        stopWhen: ai.stepCountIs(9),
-        maxRetries: retry ? 2 : 0,
-        prepareStep: filtered && (() => ({ activeTools: activeTools() })),
+      const settingsFor = ({ session, options }) => {
+        const spread = session
+          ? withToolSession(session, { model, tools, ...options })
+          : { model, tools };
+        const activeTools = () =>
+          Object.keys(spread.tools).filter((name) => !filtered().includes(name));
+        if (askIf) for (const tool of Object.values(spread.tools)) tool.needsApproval = askIf;
+        return {
+          ...spread,
+          system,
+          stopWhen: ai.stepCountIs(9),
+          maxRetries: retry ? 2 : 0,
+          prepareStep: filtered && (() => ({ activeTools: activeTools() })),
+          ...(setup.serverHistory && { providerOptions: { openai: { previousResponseId: "1" } } }),
+        };
       };
-      const messages = [...(setup.history ?? [])];
+      const first = settingsFor(setup);
+      let messages = [...(setup.history ?? [])];
+      const results = [];
+      let approvalId;
+
+      async function send(settings, message, abortSignal?) {
+        messages.push(message);
+        const result = await start(settings, { messages, abortSignal }, stream);
+        for await (const part of result.fullStream ?? []) {
+          if (part.type === "error") throw part.error;
+          if (part.type === "abort") throw abortSignal.reason;
+        }
+        // In version 7, `response.messages` has only the last step's.
+        messages.push(...((await result.responseMessages) ?? (await result.response).messages));
+        const steps = await result.steps;
+        results.push(...steps.flatMap((step) => step.toolResults.map(({ output }) => output)));
+        approvalId = steps.at(-1).content.find((part) => part.approvalId)?.approvalId;
+        return approvalId ? null : result.text;
+      }
 
       return {
         get requests() {
           return model.requests.map(toRequest);
         },
-        async turn(input, abortSignal) {
-          messages.push(typeof input === "string" ? { role: "user", content: input } : input);
-          const result = await start(settings, { messages, abortSignal }, stream);
-          for await (const part of result.fullStream ?? []) {
-            if (part.type === "error") throw part.error;
-            if (part.type === "abort") throw abortSignal.reason;
-          }
-          // In version 7, `response.messages` has only the last step's.
-          messages.push(...((await result.responseMessages) ?? (await result.response).messages));
-          return result.text;
+        turn: (input, signal) =>
+          send(first, typeof input === "string" ? { role: "user", content: input } : input, signal),
+        resume(approved, server) {
+          messages = JSON.parse(JSON.stringify(messages));
+          const content = [{ type: "tool-approval-response", approvalId, approved }];
+          return send(settingsFor(server), { role: "tool", content });
         },
+        results: async () => results,
         stored: async () => ({ lines: linesOf(messages), json: JSON.stringify(messages) }),
       };
     },

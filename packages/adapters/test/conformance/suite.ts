@@ -1,24 +1,13 @@
-import { guarantees, isolation } from "./guarantees.js";
-import type { Host } from "./host.js";
-import { sessionFeatures } from "./session-features.js";
-import { toolCalls } from "./tool-calls.js";
+import { type ConformanceHost, conformanceTests } from "inject-prompt/testing";
 
-/** What every adapter must do, streamed and not. */
-export function conformance(name: string, host: Host): void {
-  inBothModes(name, host, [guarantees, isolation, toolCalls, sessionFeatures]);
+export function conformance(name: string, host: ConformanceHost, leftOut?: RegExp): void {
+  describe(name, () => {
+    for (const each of conformanceTests(host))
+      if (!leftOut?.test(each.name)) test(each.name, each.run);
+  });
 }
 
 /** For a second way to use an adapter that passes the whole suite. It leaves out the slow test. */
-export function conformanceOfVariant(name: string, host: Host): void {
-  inBothModes(name, host, [guarantees, toolCalls, sessionFeatures]);
-}
-
-function inBothModes(name: string, host: Host, groups: ((host: Host) => void)[]): void {
-  describe.each([
-    ["whole", false],
-    ["streamed", true],
-  ])(`${name}, %s`, (_, stream) => {
-    for (const group of groups)
-      group({ ...host, open: (setup) => host.open({ ...setup, stream }) });
-  });
+export function conformanceOfVariant(name: string, host: ConformanceHost): void {
+  conformance(name, host, /200 concurrent/);
 }

@@ -1,9 +1,10 @@
-import { MemorySaver } from "@langchain/langgraph";
+import { Command, MemorySaver } from "@langchain/langgraph";
 import { withToolSession } from "inject-prompt/langchain";
 import {
   AIMessage,
   createAgent,
   createMiddleware,
+  humanInTheLoopMiddleware,
   HumanMessage,
   modelRetryMiddleware,
   tool,
@@ -23,19 +24,24 @@ const toolFilter = (filtered) =>
       }),
   });
 
+/** The policy is asked after the model's reply, or around each tool call. Both ways are tested. */
+const policy = (askIf, isPerCall) =>
+  humanInTheLoopMiddleware({
+    interruptMode: isPerCall ? "per_call" : "batched",
+    interruptOn: {
+      deploy: {
+        allowedDecisions: ["approve", "reject"],
+        when: ({ toolCall }) => askIf(toolCall.args),
+      },
+    },
+  });
+
 const langchainHost = (toArgument): Host => ({
-  open({
-    session,
-    replies,
-    stream,
-    system,
-    ownTools = {},
-    filtered,
-    retry,
-    history = [],
-    options,
-  }) {
+  features: ["approval", "approval-policy", "server-history", "values"],
+
+  open({ replies, stream, system, ownTools = {}, filtered, retry, askIf, ...setup }) {
     const model = new FakeModel(replies);
+    if (setup.serverHistory) Object.assign(model, { modelKwargs: { conversation: "1" } });
     const own = {
       tools: Object.entries(ownTools).map(([name, run]) =>
         tool(run, { name, schema: z.object({}) }),
@@ -43,34 +49,43 @@ const langchainHost = (toArgument): Host => ({
       middleware: [
         ...(retry ? [modelRetryMiddleware({ initialDelayMs: 0 })] : []),
         ...(filtered ? [toolFilter(filtered)] : []),
+        ...(askIf ? [policy(askIf, stream)] : []),
       ],
     };
     const checkpointer = new MemorySaver();
-    const agent = createAgent({
-      model,
-      systemPrompt: system,
-      checkpointer,
-      ...(session ? withToolSession(toArgument(session), { ...own, ...options }) : own),
-    });
+    const agentFor = ({ session, options }) =>
+      createAgent({
+        model,
+        systemPrompt: system,
+        checkpointer,
+        ...(session ? withToolSession(toArgument(session), { ...own, ...options }) : own),
+      });
+    const first = agentFor(setup);
+    const history = [...(setup.history ?? [])];
     const configurable = { thread_id: "thread" };
     const storedMessages = async () =>
-      (await agent.graph.getState({ configurable })).values.messages;
+      (await first.graph.getState({ configurable })).values.messages;
+
+    async function send(agent, input, signal?) {
+      const config = { configurable, signal };
+      let text = "";
+      if (!stream) text = (await agent.invoke(input, config)).messages.at(-1).text;
+      else {
+        const chunks = await agent.stream(input, { ...config, streamMode: "messages" });
+        for await (const [chunk] of chunks) if (chunk.type === "ai") text += chunk.text;
+      }
+      return (await storedMessages()).at(-1).tool_calls?.length ? null : text;
+    }
 
     return {
       requests: model.requests,
-      async turn(input, signal) {
-        const state = { messages: [...history.splice(0), input] };
-        const config = { configurable, signal };
-        if (!stream) return (await agent.invoke(state, config)).messages.at(-1).text;
-        let text = "";
-        for await (const [chunk] of await agent.stream(state, {
-          ...config,
-          streamMode: "messages",
-        })) {
-          if (chunk.type === "ai") text += chunk.text;
-        }
-        return text;
+      turn: (input, signal) => send(first, { messages: [...history.splice(0), input] }, signal),
+      resume(approved, server) {
+        const decision = { type: approved ? "approve" : "reject" };
+        const resume = askIf && stream ? decision : { decisions: [decision] };
+        return send(agentFor(server), new Command({ resume }));
       },
+      results: async () => (await storedMessages()).flatMap(({ artifact }) => artifact ?? []),
       async stored() {
         const checkpoints = [];
         for await (const saved of checkpointer.list({ configurable }))

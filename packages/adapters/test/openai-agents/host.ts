@@ -1,4 +1,4 @@
-import { Agent, MemorySession, Runner, setTracingDisabled, tool } from "@openai/agents";
+import { Agent, MemorySession, Runner, RunState, setTracingDisabled, tool } from "@openai/agents";
 import { assistantMessage, functionCall, modelError, ScriptedModel } from "@openai/agents/testing";
 import { withToolSession } from "inject-prompt/openai-agents";
 import { z } from "zod";
@@ -47,36 +47,54 @@ const RETRY = {
 };
 
 export const openaiAgentsHost: Host = {
-  open({ session, replies, stream, system, ownTools = {}, filtered, retry, history, options }) {
+  features: ["approval", "server-history", "values"],
+
+  open({ replies, stream, system, ownTools = {}, filtered, retry, history, ...setup }) {
     const model = scripted(replies);
     const tools = Object.entries(ownTools).map(([name, execute]) =>
       tool({ name, description: name, parameters: z.object({}), execute }),
     );
-    const spread = session
-      ? withToolSession(session, { model, tools, ...options })
-      : { model, tools };
-    const agent = new Agent({
-      name: "Assistant",
-      instructions: system,
-      modelSettings: retry ? { retry: RETRY } : {},
-      ...spread,
-      tools: spread.tools.map((each) =>
-        filtered ? { ...each, isEnabled: async () => !filtered().includes(each.name) } : each,
-      ),
-    });
+    const agentFor = ({ session, options }) => {
+      const spread = session
+        ? withToolSession(session, { model, tools, ...options })
+        : { model, tools };
+      return new Agent({
+        name: "Assistant",
+        instructions: system,
+        modelSettings: retry ? { retry: RETRY } : {},
+        ...spread,
+        tools: spread.tools.map((each) =>
+          filtered ? { ...each, isEnabled: async () => !filtered().includes(each.name) } : each,
+        ),
+      });
+    };
+    const first = agentFor(setup);
     const memory = new MemorySession({ initialItems: history });
+    const storage = setup.serverHistory ? { previousResponseId: "1" } : { session: memory };
+    let result;
+
+    async function send(agent, input, signal?) {
+      result = await runner.run(agent, input, { ...storage, stream, signal });
+      await result.completed;
+      if (result.cancelled) throw signal.reason;
+      return result.interruptions.length > 0 ? null : result.finalOutput;
+    }
 
     return {
       get requests() {
         return requestsOf(model);
       },
-      async turn(input, signal) {
-        const items = typeof input === "string" ? input : [input];
-        const result = await runner.run(agent, items, { session: memory, stream, signal });
-        await result.completed;
-        if (result.cancelled) throw signal.reason;
-        return result.finalOutput;
+      turn: (input, signal) => send(first, typeof input === "string" ? input : [input], signal),
+      async resume(approved, server) {
+        const agent = agentFor(server);
+        const state = await RunState.fromString(agent, result.state.toString());
+        for (const call of state.getInterruptions()) state[approved ? "approve" : "reject"](call);
+        return send(agent, state);
       },
+      results: async () =>
+        result.newItems
+          .filter(({ type }) => type === "tool_call_output_item")
+          .map(({ output }) => output),
       async stored() {
         const items = await memory.getItems();
         return { lines: items.map(lineOf), json: JSON.stringify(items) };
