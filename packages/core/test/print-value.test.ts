@@ -1,4 +1,5 @@
-import { FStrPromptTemplate, JinjaPromptTemplate } from "inject-prompt";
+import { FStrPromptTemplate, JinjaPromptTemplate, ToolSession } from "inject-prompt";
+import { callable } from "./support.js";
 
 const inTemplate = (Template, source) => (value) =>
   new Template({ templates: { default: source } }).format({ value });
@@ -58,5 +59,41 @@ describe.each([
     const tags = new Set<unknown>(["a"]);
     expect(print([tags, tags])).toBe('[["a"],["a"]]');
     expect(() => print(tags.add(tags))).toThrow(/circular/);
+  });
+});
+
+describe("a tool's result", () => {
+  const resultOf = (execute) => new ToolSession({ tools: [callable("t", execute)] }).call("t", {});
+
+  test.each([
+    [new Date(DAY), DAY],
+    [new URL("http://127.0.0.1/a"), "http://127.0.0.1/a"],
+    [2n ** 64n, "18446744073709551616"],
+    [null, "null"],
+    [new Map([["tags", new Set([1n])]]), '{"tags":["1"]}'],
+    [{ error: new Error("no stock") }, '{"error":"Error: no stock"}'],
+  ])("prints value %# by the same rule", async (value, text) => {
+    expect(await resultOf(() => value)).toEqual({ text, isError: false });
+  });
+
+  test("is the last value of a generator", async () => {
+    async function* progress() {
+      yield "Started.";
+      yield { done: await Promise.resolve(true) };
+    }
+    function* returning() {
+      yield "Started.";
+      return "Done.";
+    }
+    expect((await resultOf(progress)).text).toBe('{"done":true}');
+    expect((await resultOf(returning)).text).toBe("Done.");
+  });
+
+  test("is the error of a generator that fails part of the way", async () => {
+    async function* failing() {
+      yield "Started.";
+      throw new Error("Disk full.");
+    }
+    expect(await resultOf(failing)).toEqual({ text: "Error: Disk full.", isError: true });
   });
 });

@@ -1,4 +1,3 @@
-import { createPromptContext } from "inject-prompt";
 import { fail } from "../../../core/test/support.js";
 import { CLIENTS, listed, offering, open, serve } from "./support.js";
 
@@ -62,15 +61,17 @@ describe.each(CLIENTS)("through $sdk", (kind) => {
       { type: "resource", resource: { uri: "notes://a", blob: PNG } },
       { type: "image", data: btoa("<svg/>"), mimeType: "image/svg+xml" },
     ];
-    const { tools } = await answering({ content }, { images: true });
-    const parts = (await tools[0].invoke({})).formatToParts(createPromptContext({ input: "" }));
-    expect(parts.map((part) => part.text ?? part.image)).toEqual([
+    const { call } = await answering({ content }, { images: true });
+    const result = await call();
+    expect(result.text.split("\n")).toEqual([
       "Now:",
-      `data:image/png;base64,${PNG}`,
+      "[image/png]",
       "Resource notes://a:",
-      `data:image/png;base64,${PNG}`,
+      "[image/png]",
       "[6 bytes of image/svg+xml, not shown]",
     ]);
+    const png = { type: "image", image: `data:image/png;base64,${PNG}`, mediaType: "image/png" };
+    expect(result.images).toEqual([png, png]);
   });
 
   test.each([

@@ -1,3 +1,4 @@
+import { kindOf } from "../context/kind-of.js";
 import { readOnlyCopy } from "../context/read-only-copy.js";
 import { formatPath } from "../text/format-path.js";
 
@@ -12,7 +13,7 @@ function checkJson(value: unknown, root: string, path: PropertyKey[]): void {
   if (value === null || ["string", "boolean"].includes(typeof value) || Number.isFinite(value))
     return;
   const isArray = Array.isArray(value);
-  const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
+  const kind = kindOf(value);
   if (!isArray && kind !== "Object") {
     const what = kind === "Number" || kind === "Undefined" ? String(value) : `a ${kind}`;
     throw new TypeError(

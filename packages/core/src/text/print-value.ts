@@ -1,3 +1,5 @@
+import { kindOf } from "../context/kind-of.js";
+
 /** An endless iterator must not hang the process. */
 const MAX_YIELDS = 1_000_000;
 
@@ -21,10 +23,6 @@ export function printValue(value: unknown): string {
   }
   return JSON.stringify(top, replace) ?? "";
 }
-
-/** The built-in type's name. Unlike `instanceof`, it holds for a value from another realm. */
-export const kindOf = (value: unknown): string =>
-  Object.prototype.toString.call(value).slice("[object ".length, -1);
 
 /** One level of `value`, in a form that JSON can hold. */
 function contentOf(value: unknown): unknown {
