@@ -53,6 +53,8 @@ export async function collect(): Promise<boolean> {
     "collect, 100 injecting tools": collecting(makeTools(100, 20)),
     "collect, all 10 segments new on every call": () =>
       changing.collect("chat", call++ % 2 ? ctx : nextCtx),
+    "the same, and its receipt is read": () =>
+      changing.collect("chat", call++ % 2 ? ctx : nextCtx).receipt,
   });
   printTimes("30 tools, of which 10 inject 200 characters", times);
   return [
@@ -61,6 +63,12 @@ export async function collect(): Promise<boolean> {
       times.collect / times["hand-written loop"],
       "at most",
       5,
+    ),
+    checkRatio(
+      "all segments new / hand-written loop",
+      times["collect, all 10 segments new on every call"] / times["hand-written loop"],
+      "at most",
+      10,
     ),
     checkRatio(
       "ChatPromptTemplate / collect",

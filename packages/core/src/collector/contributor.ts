@@ -10,7 +10,7 @@ import { describeError } from "../text/describe-error.js";
 import type { BaseTool } from "../tool/base-tool.js";
 import { callHook, HookFailure } from "../tool/hook.js";
 import type { Contribution, Outcome, Prefetched, ReceiptRow, Segment } from "./collection.js";
-import { createSegment, sizeSegment } from "./size-segment.js";
+import { createSegment, MAX_SEGMENT_CHARS, sizeSegment, textSegment } from "./size-segment.js";
 
 /** One pass over the tools. It carries the last clock reading, so each tool needs only one more. */
 export interface Pass {
@@ -18,6 +18,8 @@ export interface Pass {
   /** By contributor, in registration order. */
   readonly segments: (Segment | undefined)[];
   clock: number;
+  /** The contributors whose rows still lack their `tokens`. It is unset if they are needed at once. */
+  readonly uncounted: number[] | undefined;
 }
 
 export interface ContributorSettings {
@@ -36,6 +38,8 @@ export class Contributor {
   /** What the hook last gave, to tell whether it has changed, and what was made of it. */
   #source: string | undefined;
   #last: Contribution | undefined;
+  /** The latest segment that was handed out uncounted. */
+  #fresh: Segment | undefined;
 
   constructor(
     tool: BaseTool,
@@ -68,6 +72,7 @@ export class Contributor {
   #callHook(pass: Pass, prepared: unknown): ReceiptRow {
     const prompt = callHook(this.#tool, pass.ctx, prepared);
     if (prompt instanceof HookFailure) return this.#failed(pass, prompt.thrown);
+    if (pass.uncounted && this.#isNewPlainText(prompt)) return this.#uncounted(pass, prompt);
     let made: Contribution | undefined;
     try {
       made = prompt === null ? undefined : this.#render(prompt, pass.ctx);
@@ -81,6 +86,24 @@ export class Contributor {
     return { ...made.row, ms };
   }
 
+  #isNewPlainText(prompt: string | BasePrompt | null): prompt is string {
+    if (typeof prompt !== "string" || prompt === this.#source || prompt === this.#fresh?.text)
+      return false;
+    return (
+      this.policy.maxTokens === undefined && prompt.length <= MAX_SEGMENT_CHARS && !isBlank(prompt)
+    );
+  }
+
+  /** Counting is most of the cost of new text, and only a reader of the receipt needs it. */
+  #uncounted(pass: Pass, text: string): ReceiptRow {
+    const { name: tool, position, index } = this;
+    pass.segments[index] = this.#fresh = textSegment(tool, position as Segment["position"], text);
+    pass.uncounted?.push(index);
+    const ms = lap(pass);
+    this.#monitor.succeeded(ms);
+    return { tool, position, outcome: "injected", chars: text.length, tokens: 0, ms };
+  }
+
   /** Unchanged output is not counted or cut again. A string needs no template: it is the text. */
   #render(prompt: string | BasePrompt, ctx: PromptContext): Contribution | undefined {
     if (prompt === this.#source) return this.#last;
@@ -90,7 +113,7 @@ export class Contributor {
     if (source === this.#source) return this.#last;
 
     const origin = { tool: this.name, position: this.position as Segment["position"] };
-    const segment = createSegment(origin, parts);
+    const segment = this.#fresh?.text === prompt ? this.#fresh : createSegment(origin, parts);
     const made = sizeSegment(segment, this.policy.maxTokens ?? Infinity, this.#countTokens);
     const { warning } = made.row;
     if (warning) this.#monitor.warnOnce("counter", `was not counted exactly. ${warning}`);

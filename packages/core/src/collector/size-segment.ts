@@ -22,6 +22,12 @@ export function createSegment(
   return Object.freeze({ tool, position, text: textOfParts(parts), parts: Object.freeze(parts) });
 }
 
+/** The same for plain text, which most hooks return. It skips the work that parts need. */
+export function textSegment(tool: string, position: Segment["position"], text: string): Segment {
+  const parts = Object.freeze([Object.freeze(textPart(text))]);
+  return Object.freeze({ tool, position, text, parts });
+}
+
 /** Counts a segment, and holds it to its tool's own limit. It throws for one past the size limit. */
 export function sizeSegment(
   segment: Segment,
