@@ -50,7 +50,7 @@ describe.each(Object.entries(COMPILERS))("%s", (name, compile) => {
 
 test("a compiler that passes class descriptors gives the same positions and output", async () => {
   // That form has no #private members.
-  const code = compileToDescriptors(SOURCE.replaceAll("#notes", "notes"));
+  const code = await compileToDescriptors(SOURCE.replaceAll("#notes", "notes"));
   expect(code).toContain("finisher");
   const cwd = join(project, "descriptors");
   writeFiles(cwd, { "program.js": code });

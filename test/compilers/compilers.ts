@@ -53,8 +53,9 @@ const babel: Compiler = async (source, { experimentalDecorators }) => {
 
 export const COMPILERS = { "tsc 6": tsc(6), "tsc 7": tsc(7), esbuild, swc, Babel: babel };
 
-/** With no mode, swc follows the decorators proposal of 2018, as Turbopack does. */
-export function compileToDescriptors(source: string): string {
-  const jsc = { parser: { syntax: "typescript", decorators: true }, target: "es2022" };
-  return require("@swc/core").transformSync(source, { jsc }).code;
+/** For JavaScript with no mode, swc follows the decorators proposal of 2018, as Turbopack does. */
+export async function compileToDescriptors(source: string): Promise<string> {
+  const { code } = await transform(source, { loader: "ts", target: "esnext" });
+  const jsc = { parser: { syntax: "ecmascript", decorators: true }, target: "es2022" };
+  return (await require("@swc/core").transform(code, { jsc })).code;
 }

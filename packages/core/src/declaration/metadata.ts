@@ -1,4 +1,4 @@
-import "reflect-metadata";
+import "reflect-metadata/lite";
 import type { PromptPosition } from "./positions.js";
 
 const POSITION_KEY = Symbol.for("inject-prompt.position");

@@ -1,23 +1,19 @@
 import type { Logger } from "../logging/logger.js";
 import { nodeModule, nodeProcess } from "./node.js";
 
-const THIS_FILE = /[\\/]platform[\\/]winston-logger\.[jt]s\b/;
-
-/** Loads winston, synchronously. It gives `undefined` on other runtimes than Node, and in a bundle. */
+/** Loads winston, synchronously. It gives `undefined` on other runtimes than Node. */
 export function winstonLogger(): Logger | undefined {
   const node = nodeProcess();
   if (!node || node.versions.bun || node.versions.deno) return undefined;
   try {
-    const file = runningFile();
-    if (!THIS_FILE.test(file)) return undefined;
-    const load = nodeModule("module")?.createRequire(file);
+    const load = nodeModule("module")?.createRequire(runningFile());
     const winston: typeof import("winston") | undefined = load?.("winston");
     return winston?.createLogger({
       format: winston.format.combine(winston.format.timestamp(), winston.format.json()),
       transports: [new winston.transports.Stream({ stream: node.stderr })],
     });
   } catch {
-    // Tools that deploy only the imported files leave winston behind. The entry must still be logged.
+    // A bundle may be deployed without winston. The entry must still be logged.
     return undefined;
   }
 }
