@@ -1,7 +1,8 @@
 import type { MessageInput } from "../context/message.js";
-import { type ChatPosition, openPositions } from "../declaration/positions.js";
-import { type Edit, type Placeable, plan } from "../placement/plan.js";
-import { findChanges } from "./changes.js";
+import type { Block } from "../placement/block.js";
+import { type Edit, ownSpot, plan, type Spot, SPOTS } from "../placement/plan.js";
+import { fenceBlock } from "../placement/fence.js";
+import { type Changes, findChanges } from "./changes.js";
 import { digestOf, prefixDigests } from "./digest.js";
 import { type Call, type Planned, replacementEdits } from "./planned.js";
 import {
@@ -72,7 +73,7 @@ function goOn(
   const isNewTurn = call.anchors.input > base.length;
   const added = [
     ...(isNewTurn ? replacementEdits(call) : []),
-    ...plan(moveToUnsent(changes.blocks, isNewTurn), call.anchors, call.placement, sent),
+    ...planUnsent(fenced(changes), call, sent, isNewTurn),
   ];
   if (added.some(({ index }) => index <= base.length)) return "unplaceable-change";
 
@@ -88,24 +89,36 @@ function goOn(
 }
 
 function startAfresh(call: AppendCall, recovery: Recovery | null): Progress {
-  const { blocks, current } = findChanges([], call.blocks);
+  const changes = findChanges([], call.blocks);
   return {
-    edits: [...replacementEdits(call), ...plan(blocks, call.anchors, call.placement)],
-    current,
+    edits: [
+      ...replacementEdits(call),
+      ...plan(fenced(changes), call.anchors, call.placement, { areFenced: true }),
+    ],
+    current: changes.current,
     staleChars: 0,
     stripBefore: call.placement.bindsThinking ? call.roles.length : 0,
     recovery,
   };
 }
 
-const ORDER: readonly string[] = openPositions("chat");
+/** Even for a system message, so that a later block can name the one that it replaces. */
+const fenced = ({ blocks }: Changes): Block[] =>
+  blocks.map((block) => fenceBlock(block, block.replaces));
 
-/** A position that lies in what was already sent gives way to the end of the request. */
-function moveToUnsent(blocks: readonly Placeable[], isNewTurn: boolean): Placeable[] {
-  const isSent = (at: ChatPosition): boolean => !isNewTurn || at === "system_msg_prompt";
-  return blocks
-    .map((block): Placeable =>
-      isSent(block.at) ? { ...block, at: "after_intermediate_msg_prompt" } : block,
-    )
-    .sort((a, b) => ORDER.indexOf(a.at) - ORDER.indexOf(b.at));
+const ORDER: readonly Spot[] = Object.values(SPOTS);
+
+/** If a block's position is inside the part that was already sent, it goes at the end instead. */
+function planUnsent(
+  blocks: readonly Block[],
+  { anchors, placement }: Call,
+  earlier: readonly Edit[],
+  isNewTurn: boolean,
+): Edit[] {
+  const spotOf = (block: Block): Spot =>
+    isNewTurn && ownSpot(block).anchor !== "leading"
+      ? ownSpot(block)
+      : SPOTS.after_intermediate_msg_prompt;
+  const ordered = blocks.toSorted((a, b) => ORDER.indexOf(spotOf(a)) - ORDER.indexOf(spotOf(b)));
+  return plan(ordered, anchors, placement, { earlier, spotOf, areFenced: true });
 }
