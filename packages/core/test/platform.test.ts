@@ -3,6 +3,7 @@ import { jest } from "@jest/globals";
 import fc from "fast-check";
 import { toBase64 } from "../src/platform/base64.js";
 import { moduleForTraces } from "../src/platform/node.js";
+import { randomId } from "../src/platform/random-id.js";
 import { createSha256 } from "../src/platform/sha256.js";
 import { winstonLogger } from "../src/platform/winston-logger.js";
 
@@ -13,6 +14,15 @@ test("on Node, winston loads, and stack traces are left as they were", () => {
   expect(winstonLogger()).toHaveProperty("transports.length", 1);
   expect(Error.prepareStackTrace).toBe(prepareStackTrace);
   expect(Error.stackTraceLimit).toBe(stackTraceLimit);
+});
+
+test("without crypto.randomUUID, ids are still version 4 UUIDs", () => {
+  Object.defineProperty(crypto, "randomUUID", { value: undefined, configurable: true });
+  const ids = new Set(Array.from({ length: 100 }, randomId));
+  Reflect.deleteProperty(crypto, "randomUUID");
+  expect(ids.size).toBe(100);
+  const uuid = /^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/;
+  expect([...ids].filter((id) => !uuid.test(id))).toEqual([]);
 });
 
 describe("without Node's modules", () => {

@@ -1,5 +1,5 @@
-import { types } from "node:util";
 import { describeValue } from "../../core/src/host.js";
+import { kindOf } from "../../core/src/internal.js";
 import { type LocalModel, localModel, type ModelReply, type ModelRequest } from "./local-model.js";
 
 type FixedReply = string | ModelReply | Error;
@@ -59,7 +59,7 @@ function toReply(reply: FixedReply | undefined, call: number): ModelReply {
 
 /** A test runner's sandbox has its own `Error`, and a `DOMException` is not a native one. */
 function isError(value: unknown): value is Error {
-  return value instanceof Error || value instanceof DOMException || types.isNativeError(value);
+  return value instanceof Error || value instanceof DOMException || kindOf(value) === "Error";
 }
 
 function isReply(reply: ModelReply | undefined): reply is ModelReply {

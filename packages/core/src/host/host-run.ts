@@ -7,6 +7,7 @@ import { ProtocolError } from "../errors.js";
 import type { ModelIdentity } from "../placement/choose-placement.js";
 import type { MessageFormat } from "../placement/message-format.js";
 import { takesResultImages } from "../placement/result-images.js";
+import { randomId } from "../platform/random-id.js";
 import type { ModelResult } from "../session/model-results.js";
 import type { RequestReport, SessionState } from "../session/session-state.js";
 import {
@@ -105,7 +106,7 @@ export class HostRun<Source = void> {
    * for a host's approval hook and then its `execute`; the schema's transforms still run once.
    */
   async toolCall(request: ToolCallRequest & Sourced<Source>): Promise<ToolCall> {
-    const { name, input, toolCallId = crypto.randomUUID(), signal } = request;
+    const { name, input, toolCallId = randomId(), signal } = request;
     if (request.isResumed) this.#origins.delete(toolCallId);
     const origin = this.#origins.get(toolCallId) ?? (await this.#rebuild(request, toolCallId));
     const tool = origin.active.includes(name) && this.#callable(name);

@@ -12,6 +12,7 @@ import type { Family } from "../declaration/positions.js";
 import { type DeliveryState, NOTHING_SENT } from "../delivery/build-request.js";
 import type { ProtocolError } from "../errors.js";
 import { defaultLogger, type Logger } from "../logging/logger.js";
+import { randomId } from "../platform/random-id.js";
 import type { TokenUsage } from "../receipts/call-receipt.js";
 import { type Reported, Reporter } from "../receipts/reporter.js";
 import type { BaseTool } from "../tool/base-tool.js";
@@ -46,7 +47,7 @@ export class SessionState {
   readonly modelResults = new ModelResults();
   /** The names of the tools whose `follows` has been checked. */
   readonly checkedFollowers = new Set<string>();
-  id: string = crypto.randomUUID();
+  id: string = randomId();
   calls = 0;
   delivery: DeliveryState = NOTHING_SENT;
   /** From an `execute`, in a host that gives tools' errors to the model. The next call throws it. */

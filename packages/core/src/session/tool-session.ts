@@ -1,6 +1,7 @@
 import type { Collection } from "../collector/collection.js";
 import { checkContext, type PromptContext } from "../context/prompt-context.js";
 import type { Family } from "../declaration/positions.js";
+import { randomId } from "../platform/random-id.js";
 import { unknownOptions } from "../text/unknown-options.js";
 import type { BaseTool } from "../tool/base-tool.js";
 import type { ToolDefinition } from "../tool/tool-definition.js";
@@ -77,7 +78,7 @@ export class ToolSession {
   /** Runs a model's tool call. Bad arguments, an unknown name and a tool's error are results. */
   async call(name: string, args: unknown, options: CallOptions = {}): Promise<ToolResult> {
     const { state } = this;
-    const { toolCallId = crypto.randomUUID(), signal, ctx = state.latest.ctx } = options;
+    const { toolCallId = randomId(), signal, ctx = state.latest.ctx } = options;
     const tool = this.tools.find((candidate) => candidate.name === name && candidate.execute);
     if (!tool) {
       const names = this.definitions.map((known) => known.name);

@@ -1,5 +1,6 @@
 import type { Message } from "../context/message.js";
 import type { AdditionalInfo } from "../context/prompt-context.js";
+import { randomId } from "../platform/random-id.js";
 
 /** What `execute` gets beside the model's arguments. The model cannot set any of it. */
 export interface ToolContext {
@@ -27,7 +28,7 @@ export type PassedContext = Partial<ToolContext> & {
 /** Fills in what a direct caller of `invoke` left out. */
 export function completeToolContext(given: Partial<ToolContext>): ToolContext {
   return Object.freeze({
-    toolCallId: given.toolCallId ?? crypto.randomUUID(),
+    toolCallId: given.toolCallId ?? randomId(),
     signal: given.signal ?? new AbortController().signal,
     additionalInfo: given.additionalInfo ?? Object.freeze({}),
     ...(given.step !== undefined && { step: given.step }),

@@ -1,5 +1,5 @@
 // Nothing here guesses. Repairing JSON would turn a cut "/tmp/build" into a valid "/tmp".
-import { isObject } from "../../../../core/src/internal.js";
+import { isObject, randomId } from "../../../../core/src/internal.js";
 import type { RequestedCall } from "../../llm.js";
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -18,7 +18,7 @@ export function parseCalls(body: string): RequestedCall[] {
   } catch (error) {
     const toolName = /"name"\s*:\s*"([\w-]+)"/.exec(body)?.[1] ?? "";
     const problem = `a call must be {"name": …, "arguments": {…}} in JSON: ${(error as Error).message}`;
-    return [{ toolCallId: crypto.randomUUID(), toolName, input: body, problem }];
+    return [{ toolCallId: randomId(), toolName, input: body, problem }];
   }
 }
 
@@ -26,7 +26,7 @@ function readCall(value: unknown): RequestedCall {
   const outer = fieldsOf(value);
   const { name, ...fields } = "name" in outer ? outer : fieldsOf(outer.function);
   if (typeof name !== "string" || name === "") throw new SyntaxError("it has no name");
-  return { toolCallId: crypto.randomUUID(), toolName: name, input: readArguments(fields) };
+  return { toolCallId: randomId(), toolName: name, input: readArguments(fields) };
 }
 
 /** The arguments are empty only if the model wrote nothing that could be one. */
