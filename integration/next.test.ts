@@ -15,6 +15,14 @@ const IMPORTS = `import { Memory } from "@/memory";
 const ROUTE = `${IMPORTS}
   export const POST = async () => Response.json(await requestsOf(Memory, saved));`;
 
+// The default app has Cache Components on, and then only middleware can use the edge runtime.
+const MIDDLEWARE = `${IMPORTS}
+  export const config = { matcher: "/edge" };
+  export async function middleware() {
+    if (!("EdgeRuntime" in globalThis)) throw new Error("This is not the edge runtime.");
+    return Response.json(await requestsOf(Memory, saved));
+  }`;
+
 const CLIENT_PAGE = `"use client";
   import { useEffect, useState } from "react";
   ${IMPORTS}
@@ -35,7 +43,7 @@ beforeAll(async () => {
     ...SOURCES,
     "saved.json": onNode.saved,
     "app/node/route.ts": ROUTE,
-    "app/edge/route.ts": `${ROUTE}\nexport const runtime = "edge";`,
+    "middleware.ts": MIDDLEWARE,
     "app/client/page.tsx": CLIENT_PAGE,
   });
   const built = await run(bin("next"), ["build"], { cwd, env: NEXT_ENV, timeout: BUILD_TIMEOUT });
@@ -51,7 +59,7 @@ test("Turbopack builds the README's tool, with no warning about this package", (
   expect(buildLog).not.toContain("inject-prompt/dist");
 });
 
-test.each(["node", "edge"])("a route on the %s runtime sends Node's requests", async (route) => {
+test.each(["node", "edge"])("the %s runtime sends Node's requests", async (route) => {
   const response = await fetch(`${server.url}/${route}`, { method: "POST" });
   expect(await response.text()).toBe(JSON.stringify(onNode.requests));
 });

@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { buildChecker } from "./build-checker.js";
+import { buildCore } from "./build-core.js";
 import { buildPage } from "./build-page.js";
 
 // By path, because both TypeScript versions claim the name `tsc`.
@@ -23,6 +24,7 @@ compile("tsconfig.build.json", `${STAGE}/esm`);
 await buildPage(`${STAGE}/esm`);
 compile("tsconfig.cjs.json", `${STAGE}/cjs`);
 await buildChecker(STAGE);
+await buildCore(STAGE);
 writeFileSync(`${STAGE}/cjs/package.json`, '{ "type": "commonjs" }\n');
 chmodSync(`${STAGE}/esm/packages/cli/src/bin.js`, 0o755);
 rmSync("dist", { recursive: true, force: true });

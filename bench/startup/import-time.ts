@@ -37,7 +37,10 @@ function medians(folders: string[], loader: Loader): Times[] {
   const rounds = Array.from({ length: ROUNDS }, () => folders.map((it) => timeLoad(it, loader)));
   const median = (index: number, clock: keyof Times): number =>
     rounds.map((round) => round[index]![clock]).sort((a, b) => a - b)[ROUNDS >> 1]!;
-  return folders.map((_, index) => ({ elapsed: median(index, "elapsed"), cpu: median(index, "cpu") }));
+  return folders.map((_, index) => ({
+    elapsed: median(index, "elapsed"),
+    cpu: median(index, "cpu"),
+  }));
 }
 
 function timeLoad(cwd: string, { type, load }: Loader): Times {

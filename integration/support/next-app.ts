@@ -33,7 +33,9 @@ export async function createNextApp(cwd: string): Promise<string> {
 
   const app = join(cwd, "app");
   for (const name of ["package.json", "dist"]) {
-    cpSync(join(CHECKOUT, name), join(app, "node_modules/inject-prompt", name), { recursive: true });
+    cpSync(join(CHECKOUT, name), join(app, "node_modules/inject-prompt", name), {
+      recursive: true,
+    });
   }
   return app;
 }
@@ -44,10 +46,11 @@ export const NEXT_ENV = { ...process.env, NODE_ENV: "production", NO_COLOR: "1" 
 /** Serves a built app on a free port. */
 export async function startNext(cwd: string): Promise<{ url: string; stop(): void }> {
   const args = ["start", "--hostname", "127.0.0.1", "--port", "0"];
-  const server = spawn(bin("next"), args, { cwd, env: NEXT_ENV, stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn(bin("next"), args, { cwd, env: NEXT_ENV });
   let printed = "";
   const url = await new Promise<string>((resolve, reject) => {
     server.once("exit", () => reject(new Error(`next start ended:\n${printed}`)));
+    server.stderr.on("data", (text) => (printed += text));
     server.stdout.on("data", (text) => {
       printed += text;
       const [, address] = /(http:\/\/127\.0\.0\.1:\d+)[^]*Ready/.exec(printed) ?? [];

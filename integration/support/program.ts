@@ -18,7 +18,12 @@ import { withToolSession } from "inject-prompt/ai-sdk";
 type ToolClass = new () => BaseTool;
 
 const PNG = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a, 0xfb, 0xff);
-const REMEMBER = { type: "tool_use", id: "toolu_1", name: "remember", input: { fact: "爱喝茶 🍵" } };
+const REMEMBER = {
+  type: "tool_use",
+  id: "toolu_1",
+  name: "remember",
+  input: { fact: "爱喝茶 🍵" },
+};
 const ANSWER = { type: "text", text: "Noted." };
 
 const template = new JinjaPromptTemplate({

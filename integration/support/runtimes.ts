@@ -76,7 +76,8 @@ const unbundled =
 
 export const RUNTIMES: Record<string, Runtime> = {
   Bun: unbundled("bun", ["run", "--no-install"]),
-  Deno: unbundled("deno", ["run", "--cached-only", "--no-prompt", "--allow-env"]),
+  // The AI SDK needs these two permissions.
+  Deno: unbundled("deno", ["run", "--cached-only", "--no-prompt", "--allow-env", "--allow-sys"]),
   "workerd, without Node's modules": workerd("2024-01-01"),
   "workerd, at its latest date": workerd("2026-12-11"),
   Chromium: chromium,

@@ -1,14 +1,11 @@
 import { readFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { build } from "esbuild";
 import { projectWithBuiltPackage } from "../support/built-package.js";
 import { CHECKOUT } from "../support/scratch.js";
 import { evaluate, LOADERS } from "./evaluate.js";
-
-const manifest = JSON.parse(readFileSync(join(CHECKOUT, "package.json"), "utf8"));
-const entries = Object.keys(manifest.exports)
-  .filter((path) => path !== "./package.json")
-  .map((path) => posix.join("inject-prompt", path));
+import { UNITS } from "./fixtures.js";
+import { ENTRIES, manifest } from "./manifest.js";
 
 const project = projectWithBuiltPackage();
 
@@ -34,7 +31,7 @@ async function packagesBehind(...entryPoints: string[]): Promise<string[]> {
 
 test("every entry point gives the same names through import and require", async () => {
   const body = `const names = {};
-    for (const entry of ${JSON.stringify(entries)}) names[entry] = Object.keys(await load(entry)).sort();
+    for (const entry of ${JSON.stringify(ENTRIES)}) names[entry] = Object.keys(await load(entry)).sort();
     return names;`;
   const [imported, required] = await Promise.all(LOADERS.map((it) => evaluate(project, it, body)));
   expect(imported).toMatchObject({ "inject-prompt": expect.arrayContaining(["InjectPrompt"]) });
@@ -47,21 +44,42 @@ test.each(LOADERS)(
     expect(await packagesBehind(manifest.exports["."][loader].default)).toEqual([
       "@cfworker/json-schema",
       "@huggingface/jinja",
-      "fastest-levenshtein",
-      "reflect-metadata",
-      "winston",
     ]);
   },
 );
 
 test("the package declares every package that it loads, and loads every dependency", async () => {
   const loaded = await packagesBehind("dist/esm/**/*.js");
-  const typesOnly = ["@standard-schema/spec"];
-  const needed = [...loaded, ...typesOnly].filter((name) => !(name in manifest.peerDependencies));
+  const typesOnly = ["@standard-schema/spec", "reflect-metadata"];
+  const loadedByPath = ["ts-morph", "winston"];
+  const needed = [...loaded, ...typesOnly, ...loadedByPath].filter(
+    (name) => !(name in manifest.peerDependencies),
+  );
   expect(needed.sort()).toEqual(Object.keys(manifest.dependencies));
 });
 
-test("the lock names no registry", () => {
-  const { packages } = JSON.parse(readFileSync(join(CHECKOUT, "package-lock.json"), "utf8"));
+test.each(LOADERS)("through %s, the build has renamed no class or function", async (loader) => {
+  const body = `const exported = { ...(await load("inject-prompt")), ...(await load("inject-prompt/host")) };
+    return Object.entries(exported).filter(([name, it]) => typeof it === "function" && it.name !== name);`;
+  expect(await evaluate(project, loader, body)).toEqual([]);
+});
+
+test.each([
+  ["before", ["reflect-metadata", "inject-prompt"]],
+  ["after", ["inject-prompt"]],
+])("an application's own reflect-metadata, loaded %s, shares our records", async (_, first) => {
+  const body = `for (const name of ${JSON.stringify(first)}) await load(name);
+    const core = await load("inject-prompt");
+    ${UNITS}
+    Reflect.defineMetadata("theirs", 1, Units);
+    await load("reflect-metadata");
+    const ours = Reflect.getMetadata(Symbol.for("inject-prompt.position"), Units);
+    return [Reflect.getMetadata("theirs", Units), ours === core.getPromptPosition(Units), ours];`;
+  expect(await evaluate(project, "import", body)).toEqual([1, true, expect.any(Object)]);
+});
+
+test.each([".", "integration"])("the lock in %s names no registry", (folder) => {
+  const lock = join(CHECKOUT, folder, "package-lock.json");
+  const { packages } = JSON.parse(readFileSync(lock, "utf8"));
   expect(Object.keys(packages).filter((path) => packages[path].resolved)).toEqual([]);
 });
