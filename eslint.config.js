@@ -8,7 +8,7 @@ import tseslint from "typescript-eslint";
 const injectPrompt = await tsImport("./eslint-plugin/src/index.ts", import.meta.url);
 
 export default defineConfig(
-  globalIgnores(["dist", ".cache", "coverage"]),
+  globalIgnores(["dist", "**/.cache", "coverage"]),
   js.configs.recommended,
   tseslint.configs.recommended,
   {

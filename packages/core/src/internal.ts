@@ -23,6 +23,7 @@ export { isPattern } from "./json/standardize.js";
 export { copySchema, type SchemaNode, subschemasOf } from "./json/subschemas.js";
 export { defaultLogger } from "./logging/logger.js";
 export { toBase64 } from "./platform/base64.js";
+export { randomId } from "./platform/random-id.js";
 export { createSha256 } from "./platform/sha256.js";
 export { toImagePart } from "./prompts/image.js";
 export { type ImagePart } from "./prompts/prompt-part.js";
