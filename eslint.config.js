@@ -7,6 +7,26 @@ import tseslint from "typescript-eslint";
 // From source, so that linting needs no build and never judges by a stale one.
 const injectPrompt = await tsImport("./eslint-plugin/src/index.ts", import.meta.url);
 
+/** A package may import only those before it. */
+const PACKAGES = ["core", "checker", "adapters", "agent", "testing", "cli"];
+
+/** The walls around one package's source, or around a part of it that uses fewer of core's entries. */
+function walls(name, { files = [`packages/${name}/src/**`], ignores = [], entries } = {}) {
+  const later = PACKAGES.includes(name) ? PACKAGES.slice(PACKAGES.indexOf(name) + 1) : [];
+  const doors = entries ?? ["index", "host", "internal"];
+  const patterns = [
+    {
+      regex: `/(${[...later, "eslint-plugin"].join("|")})/src/|^inject-prompt(/|$)`,
+      message: `Packages import only those before them, by path: ${PACKAGES.join(", ")}.`,
+    },
+    {
+      regex: `/core/src/(?!(${doors.join("|")})\\.js$)`,
+      message: `Here, import core through ${doors.map((door) => `${door}.js`).join(" or ")}.`,
+    },
+  ];
+  return { files, ignores, rules: { "no-restricted-imports": ["error", { patterns }] } };
+}
+
 export default defineConfig(
   globalIgnores(["dist", "**/.cache", "coverage"]),
   js.configs.recommended,
@@ -24,6 +44,14 @@ export default defineConfig(
       "@typescript-eslint/consistent-type-imports": ["error", { disallowTypeAnnotations: false }],
     },
   },
+  ...PACKAGES.map((name) => walls(name)),
+  walls("eslint-plugin", { files: ["eslint-plugin/src/**"] }),
+  // Hosts of our own get no more than an outsider's. MCP and OpenTelemetry are not hosts.
+  walls("adapters", {
+    ignores: ["packages/adapters/src/{mcp,otel}/**"],
+    entries: ["index", "host"],
+  }),
+  walls("agent", { files: ["packages/agent/src/chat/**"], entries: ["index", "host"] }),
   {
     // The tables of filters have a type, but the rule does not see it through their tuples.
     files: ["packages/core/src/prompts/jinja/{*-filters,globals}.ts"],

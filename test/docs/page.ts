@@ -20,10 +20,12 @@ export interface Page {
   readonly anchors: string[];
 }
 
-/** The README and every page under docs/, relative to the checkout. */
+/** The README, CONTRIBUTING.md and every page under docs/, relative to the checkout. */
 export function pagePaths(): string[] {
   const docs = readdirSync(join(CHECKOUT, "docs"), { recursive: true, encoding: "utf8" });
-  const top = readdirSync(CHECKOUT).filter((name) => name === "README.md");
+  const top = readdirSync(CHECKOUT).filter((name) =>
+    ["README.md", "CONTRIBUTING.md"].includes(name),
+  );
   return [...top, ...docs.filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`)];
 }
 

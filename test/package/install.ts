@@ -8,7 +8,7 @@ import { CHECKOUT, linkFromCheckout, writeFiles } from "../support/scratch.js";
 /** A git install puts every development dependency in a clone of its own, and builds there. */
 export const INSTALL_TIMEOUT = 900_000;
 
-const NOT_SOURCE = /^(integration\/)?(\.git|\.cache|coverage|dist|node_modules|.*\.tgz)$/;
+const NOT_SOURCE = /^(.*\/)?(\.git|\.cache|coverage|dist|node_modules|.*\.tgz)$/;
 
 /** The flags reach the npm that prepares a git install only by way of the environment. */
 export const OFFLINE = {

@@ -33,12 +33,13 @@ export function toSdkTool(
   { run, model, givesValues }: Setting,
 ): Tool {
   const validated = new Validated();
-  const check = (input: unknown, execution: Execution): Promise<ToolCall> => {
+  const check = async (input: unknown, execution: Execution): Promise<ToolCall> => {
     const { toolCallId, abortSignal: signal } = execution;
     const messages = (execution.messages ?? []) as SdkMessage[];
     const history = (): ReturnType<typeof FORMAT.view>[] => messages.map(FORMAT.view);
     const isResumed = isWaiting(toolCallId, messages);
-    const parsed = validated.get(input);
+    const parsed =
+      validated.get(input) ?? (isResumed ? await asApproved(run, name, input) : undefined);
     return run.toolCall({ name, input, parsed, toolCallId, signal, history, model, isResumed });
   };
   const mayAsk = run.session.tools.find((tool) => tool.name === name)?.needsApproval;
@@ -87,6 +88,17 @@ class Validated {
     const same = this.#byObject.get(value as object);
     return same?.digest === digest ? same.parsed : this.#byDigest.get(digest);
   }
+}
+
+/** An older SDK brings back only a schema's output. Parsing that again must not change the call. */
+async function asApproved(run: HostRun, name: string, input: unknown): Promise<ParsedArguments> {
+  const parsed = await run.parseArguments(name, input);
+  if (!parsed.isValid || digestOf(shownArguments(parsed.args)) === digestOf(input)) return parsed;
+  const error = new Error(
+    "the schema would change the arguments that were approved, so the call did not run. " +
+      "Such a schema needs ai 6.0.290 or later.",
+  );
+  return { isValid: false, error };
 }
 
 /** The messages hold the call only if an earlier request asked for it, and it was approved since. */

@@ -1,5 +1,6 @@
 import { MultimodalPrompt } from "inject-prompt";
 import { scriptedModel } from "inject-prompt/testing";
+import { z } from "zod";
 import { callable, deepFreeze, fail, injecting } from "../../../core/test/support.js";
 import { at, everyPosition, sessionOf } from "../conformance/host.js";
 import { conformance, conformanceOfVariant } from "../conformance/suite.js";
@@ -12,6 +13,45 @@ const hinted = () => sessionOf([injecting("hint", () => "Hi.")]).session;
 export function aiSdkSuite(version: 6 | 7, ai, withToolSession): void {
   conformance(`ai ${version}`, aiSdkHost(ai, withToolSession, "functions"));
   conformanceOfVariant(`ai ${version}'s ToolLoopAgent`, aiSdkHost(ai, withToolSession, "agent"));
+
+  test("the SDK's repair hook sees bad arguments, and execute gets what JSON cannot hold", async () => {
+    const paramsSchema = z.object({ tags: z.array(z.string()).transform((tags) => new Set(tags)) });
+    const { session } = sessionOf([callable("tag", ({ tags }) => tags.size, { paramsSchema })]);
+    const model = scriptedModel([{ toolCalls: [{ name: "tag", input: { tags: "a" } }] }]);
+    const { toolResults } = await ai.generateText({
+      ...withToolSession(session, { model }),
+      prompt: "Go",
+      experimental_repairToolCall: async ({ toolCall }) => ({
+        ...toolCall,
+        input: '{"tags":["a","a","b"]}',
+      }),
+    });
+
+    expect(toolResults).toMatchObject([{ input: { tags: ["a", "b"] }, output: "2" }]);
+  });
+
+  test("a value that a user interface stored as JSON reaches the model with its notes", async () => {
+    const execute = (_args, { appendNote }) => (appendNote("Be brief."), new Map([["hat", 1]]));
+    const first = sessionOf([callable("cart", execute)]).session;
+    const model = scriptedModel([{ toolCalls: [{ name: "cart" }] }, "Done."]);
+    const options = { model, results: "values" };
+    const { toolResults } = await ai.generateText({
+      ...withToolSession(first, options),
+      prompt: "Go",
+    });
+    const { toolCallId, input, output } = JSON.parse(JSON.stringify(toolResults[0]));
+    const messages = await ai.convertToModelMessages([
+      { role: "user", parts: [{ type: "text", text: "Go" }] },
+      {
+        role: "assistant",
+        parts: [{ type: "tool-cart", state: "output-available", toolCallId, input, output }],
+      },
+    ]);
+    const second = sessionOf([callable("cart", execute)]).session.restore(first.save());
+    await ai.generateText({ ...withToolSession(second, options), messages });
+
+    expect(linesOf(model.requests[1].prompt).at(-1)).toMatch(/^tool: .*"hat".* \+ \[Be brief.\]$/);
+  });
 
   test("parts and settings from a later release pass through, unchanged", async () => {
     const model = scriptedModel(["Done."]);

@@ -31,6 +31,12 @@ const result = await generateText({
   prepareStep: () => ({ model: withToolSession(session, { model }).model }),
 });
 export const names: string[] = result.toolCalls.map(({ toolName }) => toolName);
+for (const each of result.staticToolResults) {
+  if (each.toolName !== "weather") continue;
+  each.output.degrees satisfies number;
+  // @ts-expect-error The host's own tool keeps its types.
+  each.output.degrees satisfies string;
+}
 mixed.tools.weather satisfies typeof weather;
 
 // @ts-expect-error The model is required.
