@@ -13,7 +13,7 @@ const HOST = "127.0.0.1";
 const TEMPLATE = "Qwen-Qwen2.5-7B-Instruct.jinja";
 const START_TIMEOUT_MS = 60_000;
 
-export const HOW_TO_INSTALL = `This benchmark needs llama.cpp's server, and could not run "${PROGRAM}".
+export const HOW_TO_INSTALL = `Not confirmed on a real server: could not run "${PROGRAM}".
 Put llama-server on the PATH, or set LLAMA_SERVER to it. conda-forge has a build, of about 1 GB:
 
   micromamba create -y -p .cache/llama -c conda-forge 'llama.cpp=*=cpu*'
@@ -38,7 +38,7 @@ export async function withServer<T>(use: (post: Post) => Promise<T>): Promise<T>
   const args = [
     ["--offline", "--host", HOST, "--port", String(port), "--model", model],
     ["--jinja", "--chat-template-file", join(models, "templates", TEMPLATE)],
-    ["--ctx-size", "16384", "--parallel", "1", "--cache-ram", "0", "--threads", "1"],
+    ["--ctx-size", "49152", "--parallel", "1", "--cache-ram", "0", "--threads", "1"],
   ];
   const server = spawn(PROGRAM, args.flat(), { stdio: ["ignore", "ignore", "pipe"] });
   const closed = once(server, "close");

@@ -1,112 +1,97 @@
-import type { ModelMessage } from "ai";
-import type { ChatPosition, Delivery } from "inject-prompt";
-import { Agent, ChatLLM } from "inject-prompt/agent";
+import type { Delivery } from "inject-prompt";
 import { checkRatio } from "../overhead/measure.js";
-import { prose } from "../overhead/workload.js";
-import { chatModel, Lookup, lookUp } from "../support/chat-model.js";
-import { note, POSITIONS } from "../support/note.js";
-import { HOW_TO_INSTALL, type Post, serverVersion, withServer } from "./llama-server.js";
-
-const CALLS = 8;
-const TOKENS = { system: 2_000, history: 3_000, result: 500, segment: 200 };
-const HISTORY_MESSAGES = 10;
+import { requestsOf } from "./conversation.js";
+import { printDeskCosts } from "./desk.js";
+import { HOW_TO_INSTALL, serverVersion, withServer } from "./llama-server.js";
+import { CHARACTERS, type Meter, serverMeter, type Use } from "./meters.js";
+import { CALLS_PER_TURN, ORDINARY, RESTLESS, type Source, TURNS } from "./workloads.js";
 
 /** Against the price of ordinary input, as Anthropic bills a cache's writes and reads. */
-const PRICE = { evaluated: 1.25, cached: 0.1 };
+const PRICE = { written: 1.25, read: 0.1 };
 
-interface Workload {
-  readonly system: string;
-  readonly history: readonly ModelMessage[];
-  readonly results: readonly string[];
-  readonly segments: readonly string[];
-}
+const TARGET = { floor: 1.2, size: 1.3, others: 1.1 };
 
-interface Injection {
-  readonly position: ChatPosition;
-  readonly delivery: Delivery;
-}
+const costOf = (uses: readonly Use[]): number =>
+  uses.reduce((sum, { read, written }) => sum + read * PRICE.read + written * PRICE.written, 0);
 
-type Counts = Record<keyof typeof PRICE, number>;
+const peakOf = (uses: readonly Use[]): number =>
+  Math.max(...uses.map(({ read, written }) => read + written));
 
-/** Texts that all differ, cut to size with the server's own tokenizer. */
-async function makeWorkload(post: Post): Promise<Workload> {
-  let seed = 0;
-  const text = async (size: number): Promise<string> => {
-    const content = prose(seed++, size * 10);
-    const { tokens } = await post<{ tokens: number[] }>("/tokenize", { content });
-    const cut = await post<{ content: string }>("/detokenize", { tokens: tokens.slice(0, size) });
-    return cut.content;
-  };
-  const texts = (length: number, size: number): Promise<string[]> =>
-    Promise.all(Array.from({ length }, () => text(size)));
-  const history = await texts(HISTORY_MESSAGES, TOKENS.history / HISTORY_MESSAGES);
-  return {
-    system: await text(TOKENS.system),
-    history: history.map((content, at) => ({ role: at % 2 ? "assistant" : "user", content })),
-    results: await texts(CALLS, TOKENS.result),
-    segments: await texts(CALLS, TOKENS.segment),
-  };
-}
-
-/** One turn of the agent. The server evaluates each request; its reply is swapped for a script's. */
-async function countTokens(post: Post, workload: Workload, injection?: Injection): Promise<Counts> {
-  const { system, history, results, segments } = workload;
-  const counts = { evaluated: 0, cached: 0 };
-  let calls = 0;
-  const model = chatModel(async (body) => {
-    type Completion = { timings: { prompt_n: number; cache_n: number } };
-    const { timings } = await post<Completion>("/v1/chat/completions", { ...body, max_tokens: 1 });
-    // The first call only fills the cache.
-    if (++calls > 1) {
-      counts.evaluated += timings.prompt_n;
-      counts.cached += timings.cache_n;
+/** The conversation alone, and each current segment with only its new lines written. */
+async function floorOf(meter: Meter, plain: Use[], sources: readonly Source[]): Promise<number> {
+  const uses = [...plain];
+  for (const { text } of sources) {
+    for (let call = 0; call < TURNS * CALLS_PER_TURN; call++) {
+      const known = new Set(call === 0 ? [] : text(call - 1).split("\n"));
+      const lines = text(call).split("\n");
+      const written = await meter.size(lines.filter((line) => !known.has(line)).join("\n"));
+      uses.push({ written, read: (await meter.size(text(call))) - written });
     }
-    return calls < CALLS ? lookUp(calls) : { role: "assistant", content: "Done." };
-  });
-  const agent = new Agent({
-    llm: new ChatLLM({ model, system, delivery: injection?.delivery }),
-    tools: () => [
-      new Lookup((run) => results[run] ?? ""),
-      ...(injection ? [note("state", injection.position, ({ step }) => segments[step] ?? "")] : []),
-    ],
-  });
-  const session = await agent.createSession(undefined, { history });
-  await session.run("Look up each of the items.");
-  return counts;
+  }
+  return costOf(uses);
 }
-
-const costOf = ({ evaluated, cached }: Counts): number =>
-  evaluated * PRICE.evaluated + cached * PRICE.cached;
 
 function printRow(label: string, ...cells: (string | number)[]): void {
-  console.log(`  ${label.padEnd(42)}${cells.map((cell) => String(cell).padStart(11)).join("")}`);
+  const shown = cells.map((cell) => (typeof cell === "number" ? cell.toFixed(2) : cell));
+  console.log(`  ${label.padEnd(36)}${shown.map((cell) => cell.padStart(13)).join("")}`);
 }
 
-async function compare(post: Post): Promise<boolean> {
-  const workload = await makeWorkload(post);
-  const plain = await countTokens(post, workload);
-  const report = (label: string, counts: Counts): number => {
-    const ratio = costOf(counts) / costOf(plain);
-    printRow(label, counts.evaluated, counts.cached, `${ratio.toFixed(2)} ×`);
-    return ratio;
-  };
-  const run = async (position: ChatPosition, delivery: Delivery): Promise<number> =>
-    report(`${position}, ${delivery}`, await countTokens(post, workload, { position, delivery }));
+/** Prints each workload's cost against its floor, and says whether the targets are met. */
+async function compareInCharacters(): Promise<boolean> {
+  const send = async (sources: readonly Source[], delivery: Delivery): Promise<Use[]> =>
+    CHARACTERS.send(await requestsOf(sources, delivery));
+  const plain = await send([], "ephemeral");
+  const worst = { floor: 0, size: 0, others: 0 };
+  console.log("Input cost against the floor, in characters, under an exact-prefix cache");
+  printRow("", "ephemeral", "append", "incremental", "its size");
+  for (const [name, sources] of Object.entries({ ...ORDINARY, ...RESTLESS })) {
+    const floor = await floorOf(CHARACTERS, plain, sources);
+    const ephemeral = await send(sources, "ephemeral");
+    const append = await send(sources, "append");
+    const incremental = await send(sources, "incremental");
+    const size = peakOf(incremental) / peakOf(ephemeral);
+    printRow(name, ...[ephemeral, append, incremental].map((uses) => costOf(uses) / floor), size);
 
-  console.log(`\nTokens in calls 2 to ${CALLS}, with a segment that changes on each call`);
-  printRow("", "evaluated", "cached", "cost");
-  report("no injection", plain);
-  for (const position of POSITIONS) await run(position, "ephemeral");
-  const appended = await run("system_msg_prompt", "append");
-  console.log();
-  return checkRatio("system position, append / no injection", appended, "at most", 1.3);
+    const kind = name in ORDINARY ? "floor" : "others";
+    const bar = kind === "floor" ? floor : Math.min(costOf(ephemeral), costOf(append));
+    worst[kind] = Math.max(worst[kind], costOf(incremental) / bar);
+    worst.size = Math.max(worst.size, size);
+  }
+  console.log("\nIncremental delivery at its worst");
+  return [
+    checkRatio("ordinary workloads, against the floor", worst.floor, "at most", TARGET.floor),
+    checkRatio(
+      "restless ones, against the better delivery",
+      worst.others,
+      "at most",
+      TARGET.others,
+    ),
+    checkRatio("largest request, against ephemeral's", worst.size, "at most", TARGET.size),
+  ].every(Boolean);
 }
+
+/** Only incremental delivery: a server takes minutes over the cache misses of the others. */
+async function confirmInTokens(meter: Meter): Promise<boolean> {
+  const plain = await meter.send(await requestsOf([], "ephemeral"));
+  let worst = 0;
+  printRow("", "evaluated", "cached", "incremental");
+  for (const [name, sources] of Object.entries(ORDINARY)) {
+    const uses = await meter.send(await requestsOf(sources, "incremental"));
+    const total = (key: keyof Use): string => String(uses.reduce((sum, it) => sum + it[key], 0));
+    const ratio = costOf(uses) / (await floorOf(meter, plain, sources));
+    printRow(name, total("written"), total("read"), ratio);
+    worst = Math.max(worst, ratio);
+  }
+  return checkRatio("at its worst, against the floor", worst, "at most", TARGET.floor);
+}
+
+if (!(await compareInCharacters())) process.exitCode = 1;
+console.log();
+await printDeskCosts();
 
 const version = serverVersion();
-if (version === undefined) {
-  console.error(HOW_TO_INSTALL);
-  process.exitCode = 2;
-} else {
-  console.log(`llama-server ${version}`);
-  if (!(await withServer(compare))) process.exitCode = 1;
+if (version === undefined) console.log(`\n${HOW_TO_INSTALL}`);
+else {
+  console.log(`\nThe same in tokens, by the counters of llama-server ${version}`);
+  if (!(await withServer((post) => confirmInTokens(serverMeter(post))))) process.exitCode = 1;
 }

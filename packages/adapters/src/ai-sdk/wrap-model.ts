@@ -5,6 +5,7 @@ import {
   type HostRun,
   markWrapped,
   type PendingCall,
+  shrinkAfterRefusal,
 } from "../../../core/src/host.js";
 import { hasMark } from "./cache-marks.js";
 import { recognizeRetries } from "./recognize-retries.js";
@@ -55,6 +56,7 @@ export function wrapModel(given: LanguageModel, run: HostRun): WrappedModel {
       return [call, await request({ ...withoutTools(params, call.inactive), prompt })];
     } catch (error) {
       await call.end();
+      if (shrinkAfterRefusal(run.session, error)) return send(params, key, request);
       throw error;
     }
   }

@@ -15,6 +15,10 @@ const RECOVERIES: Readonly<Record<Recovery, string>> = {
   "stale-limit": "Superseded text passed maxStaleChars, so delivery started afresh.",
   "unplaceable-change": "A change had no place after what was sent, so delivery started afresh.",
   "tools-changed": "The tool definitions changed, so earlier thinking was dropped.",
+  "delivery-changed": "Earlier calls had another delivery, so this one started afresh.",
+  compacted: "Superseded text was dropped, since keeping it would cost more than a cache miss.",
+  "too-large": "The provider refused a request for its size, so delivery started afresh.",
+  forgotten: "A tool's segments were forgotten, so delivery started afresh.",
 };
 
 /** For a name that a later release has added. */

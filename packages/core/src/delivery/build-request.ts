@@ -8,22 +8,19 @@ import { messageArranger } from "../placement/message-arranger.js";
 import type { MessageFormat } from "../placement/message-format.js";
 import type { Placement } from "../placement/placement.js";
 import type { Anchors, Edit } from "../placement/plan.js";
+import { awaitsServerTool } from "../placement/server-tools.js";
 import type { CallReceipt } from "../receipts/call-receipt.js";
 import { receiptArranger } from "../receipts/describe-request.js";
-import { planAppend } from "./append.js";
-import { DEFAULT_MAX_STALE_CHARS, type DeliveryOptions } from "./delivery-options.js";
+import { compare } from "./advice.js";
+import { APPEND } from "./append.js";
+import { DEFAULT_MAX_STALE_CHARS, type DeliveryOptions, pricesOf } from "./delivery-options.js";
+import type { DeliveryState } from "./delivery-state.js";
 import { planEphemeral } from "./ephemeral.js";
-import type { Call } from "./planned.js";
-import { type DeliveryRecord, EMPTY_RECORD, withoutUnanswered } from "./record.js";
+import { INCREMENTAL } from "./incremental/incremental.js";
+import { withoutUnanswered } from "./record.js";
+import { planRecorded, type RecordedCall, type Strategy } from "./recorded.js";
 
-/** What delivery knows of a conversation's earlier calls. Only the record is saved. */
-export interface DeliveryState {
-  readonly record: DeliveryRecord;
-  /** The previous call's passing blocks, to tell which are changing. */
-  readonly lastSent?: ReadonlySet<string>;
-}
-
-export const NOTHING_SENT: DeliveryState = { record: EMPTY_RECORD };
+export { type DeliveryState, NOTHING_SENT } from "./delivery-state.js";
 
 /** A chat model's request, before any block has joined it. */
 export interface Draft<M> {
@@ -48,28 +45,30 @@ export interface BuiltRequest<M> {
   /** Those of them that hold a block. */
   readonly built: readonly M[];
   readonly state: DeliveryState;
+  /** A line for the log, at most once in a conversation. */
+  readonly advice: string | undefined;
   describe(): Pick<CallReceipt, "placement" | "delivery" | "recovery" | "request">;
 }
 
 /** The messages to send: the host's, with the blocks. It is pure. */
 export function buildRequest<M>(draft: Draft<M>, state: DeliveryState): BuiltRequest<M> {
-  const { format, messages, views, roles, anchors, tools, options } = draft;
-  const { delivery = "auto", maxStaleChars = DEFAULT_MAX_STALE_CHARS } = options;
-  const placement = placementOf(draft);
-  const replacement = draft.blocks.find(({ position }) => position === "reformat_input_prompt");
-  const blocks = draft.blocks.filter((block) => block !== replacement);
-  const call: Call = { roles, anchors, placement, blocks, replacement };
-  const appends = delivery === "append" || (delivery === "auto" && placement.bindsThinking);
-  const { edits, stripBefore, recovery, record } = appends
-    ? planAppend({ ...call, views, tools, maxStaleChars }, state.record)
+  const { format, messages, views, roles, anchors, options } = draft;
+  const { delivery = "auto" } = options;
+  const call = callOf(draft);
+  const { placement } = call;
+  const strategy = strategyOf(options, placement);
+  const { edits, stripBefore, recovery, record } = strategy
+    ? planRecorded(strategy, call, state.record)
     : { ...planEphemeral(call), record: withoutUnanswered(state.record, roles) };
+  const { comparison, advice } =
+    delivery === "auto" ? compare(state.comparison, call, edits) : { ...state, advice: undefined };
 
   const own = messages.map((message, index) =>
     index < stripBefore && roles[index] === "assistant"
       ? format.withoutReasoning(message)
       : message,
   );
-  const lastSent = markBreakpoints(own, draft, placement, appends ? [] : edits, state.lastSent);
+  const lastSent = markBreakpoints(own, draft, placement, strategy ? [] : edits, state.lastSent);
   const built: M[] = [];
   const { length } = messages;
   return {
@@ -80,15 +79,38 @@ export function buildRequest<M>(draft: Draft<M>, state: DeliveryState): BuiltReq
       messageArranger(own, format, placement, built),
     ),
     built,
-    state: { record, lastSent },
+    state: { record, lastSent, comparison },
+    advice,
     describe() {
       const sent = own.map((message, at) =>
         message === messages[at] ? (views[at] ?? null) : message && format.view(message),
       );
       const request = arrange(length, anchors.leading, edits, receiptArranger(sent, anchors));
-      return { placement, delivery: appends ? "append" : "ephemeral", recovery, request };
+      return { placement, delivery: strategy?.name ?? "ephemeral", recovery, request };
     },
   };
+}
+
+function callOf(draft: Draft<unknown>): RecordedCall {
+  const { views, roles, tools, options } = draft;
+  const replacement = draft.blocks.find(({ position }) => position === "reformat_input_prompt");
+  return {
+    ...{ views, roles, tools, replacement },
+    anchors: { ...draft.anchors, isSealed: awaitsServerTool(views, draft.anchors) },
+    placement: placementOf(draft),
+    blocks: draft.blocks.filter((block) => block !== replacement),
+    maxStaleChars: options.maxStaleChars ?? DEFAULT_MAX_STALE_CHARS,
+    prices: pricesOf(options),
+  };
+}
+
+/** Ephemeral delivery has none, since it keeps no record. */
+function strategyOf(
+  { delivery = "auto" }: DeliveryOptions,
+  { bindsThinking }: Placement,
+): Strategy | undefined {
+  if (delivery === "incremental") return INCREMENTAL;
+  return delivery === "append" || (delivery === "auto" && bindsThinking) ? APPEND : undefined;
 }
 
 /** The model's placement, within the host's limits, unless the application overrides a field. */

@@ -1,12 +1,10 @@
 import type { Block } from "../placement/block.js";
 import { fenceBlock, fenceTag } from "../placement/fence.js";
-import { isImage, textPart } from "../prompts/prompt-part.js";
+import { textPart } from "../prompts/prompt-part.js";
 import type { Current } from "./record.js";
+import { sizeOf } from "./sizes.js";
 
-const NOTICE = [textPart("The context that this replaces no longer applies.")];
-
-/** What an image costs a model, in characters of text. */
-const IMAGE_CHARS = 6_400;
+export const NOTICE = [textPart("The context that this replaces no longer applies.")];
 
 export interface Changes {
   /** `replaces` is the tag of the earlier block that this one supersedes. */
@@ -31,7 +29,7 @@ export function findChanges(seen: readonly Current[], blocks: readonly Block[]):
     const old = superseded.get(keyOf(block));
     superseded.delete(keyOf(block));
     if (old?.tag !== fenceTag(parts)) announce(block, old);
-    return { tool, position, tag: fenceTag(parts), chars: sizeOf(block) };
+    return { tool, position, tag: fenceTag(parts), chars: sizeOf(block), ...trustOf(block) };
   });
   for (const old of superseded.values()) {
     announce({ ...old, parts: NOTICE }, old);
@@ -40,14 +38,14 @@ export function findChanges(seen: readonly Current[], blocks: readonly Block[]):
   return { blocks: changed, current, staleChars };
 }
 
+/** The notice for an untrusted segment is kept out of the system role too. */
+const trustOf = ({ untrusted }: Block): Pick<Block, "untrusted"> =>
+  untrusted ? { untrusted } : {};
+
 /** What a fence adds to a block, with a `replaces` label. */
 function fenceChars({ tool, position, tag }: Current): number {
   return sizeOf(fenceBlock({ tool, position, parts: [textPart("")] }, tag));
 }
 
-const keyOf = ({ tool, position }: Pick<Block, "tool" | "position">): string =>
+export const keyOf = ({ tool, position }: Pick<Block, "tool" | "position">): string =>
   `${tool ?? ""} ${position}`;
-
-function sizeOf({ parts }: Block): number {
-  return parts.reduce((sum, part) => sum + (isImage(part) ? IMAGE_CHARS : part.text.length), 0);
-}

@@ -4,7 +4,7 @@ import type { Placement } from "../placement/placement.js";
 import type { Anchors, Edit } from "../placement/plan.js";
 import type { Recovery } from "./record.js";
 
-/** What either delivery is given. */
+/** What every delivery is given. */
 export interface Call {
   readonly roles: readonly Role[];
   readonly anchors: Anchors;
@@ -15,7 +15,7 @@ export interface Call {
   readonly replacement: Block | undefined;
 }
 
-/** What either delivery gives. */
+/** What every delivery gives. */
 export interface Planned {
   readonly edits: readonly Edit[];
   /** Messages before this index lose their thinking. */

@@ -1,7 +1,8 @@
 import { type MessageInput, partsOf, type Role } from "../context/message.js";
 import type { Edit } from "../placement/plan.js";
+import type { Revision } from "./incremental/entry.js";
 
-/** Why append delivery could not simply go on. */
+/** Why a request does not simply add to the one before it. */
 export const RECOVERIES = [
   "history-changed",
   "record-missing",
@@ -9,6 +10,10 @@ export const RECOVERIES = [
   "stale-limit",
   "unplaceable-change",
   "tools-changed",
+  "delivery-changed",
+  "compacted",
+  "too-large",
+  "forgotten",
 ] as const;
 
 export type Recovery = (typeof RECOVERIES)[number];
@@ -19,6 +24,7 @@ export interface Current {
   readonly position: string;
   readonly tag: string;
   readonly chars: number;
+  readonly untrusted?: boolean;
 }
 
 /** The state of the conversation as one model call left it. */
@@ -29,21 +35,32 @@ export interface Checkpoint {
   /** Digests of the tool definitions and of the placement. */
   readonly tools: string;
   readonly placement: string;
-  /** The record's edits that were sent: those from `firstEdit`, or from 0, up to `edits`. */
+  /** The record's edits that were sent: the first `sharedEdits`, then `firstEdit` up to `edits`. */
+  readonly sharedEdits?: number;
   readonly firstEdit?: number;
   readonly edits: number;
+  /** Only under append delivery. */
   readonly current: readonly Current[];
+  /** Only under incremental delivery: the calls since it started afresh, this one included. */
+  readonly calls?: number;
   readonly staleChars: number;
   /** Thinking in messages before this index is bound to a prefix that is gone. */
   readonly stripBefore: number;
   readonly recovery: Recovery | null;
 }
 
-/** What append delivery has sent. It is JSON, and is kept beside the history, never in it. */
+export interface SentEdit extends Edit {
+  /** Only under incremental delivery. */
+  readonly revision?: Revision;
+}
+
+/** What delivery has sent. It is JSON, and is kept beside the history, never in it. */
 export interface DeliveryRecord {
-  readonly edits: readonly Edit[];
+  readonly edits: readonly SentEdit[];
   /** The latest call, after the last answered one, if any: the latest may yet be retried. */
   readonly checkpoints: readonly Checkpoint[];
+  /** Why the record was emptied. The next request reports it. */
+  readonly restart?: Recovery;
 }
 
 export const EMPTY_RECORD: DeliveryRecord = { edits: [], checkpoints: [] };
@@ -56,7 +73,7 @@ export interface Resumption {
 
 /** Finds the last answered call, if the history is still the one that it was made with. */
 export function resumeRecord(
-  { checkpoints }: DeliveryRecord,
+  { checkpoints, restart }: DeliveryRecord,
   messages: readonly MessageInput[],
   digests: ReadonlyMap<number, string>,
 ): Resumption {
@@ -66,6 +83,7 @@ export function resumeRecord(
   const base = latest && isAnswered(latest, roles) ? latest : checkpoints.at(-2);
 
   if (!base) {
+    if (restart) return { recovery: restart };
     if (!roles.includes("assistant")) return { recovery: null };
     if (!latest) return { recovery: "record-missing" };
     return { recovery: (matches(latest) && latest.recovery) || "history-changed" };
@@ -77,8 +95,27 @@ export function resumeRecord(
   return isBehind ? { recovery: "record-missing" } : { base, recovery: null };
 }
 
-export function editsOf(record: DeliveryRecord, { firstEdit, edits }: Checkpoint): Edit[] {
-  return record.edits.slice(firstEdit, edits);
+export function editsOf({ edits }: DeliveryRecord, checkpoint: Checkpoint): SentEdit[] {
+  const shared = edits.slice(0, checkpoint.sharedEdits ?? 0);
+  return [...shared, ...edits.slice(checkpoint.firstEdit, checkpoint.edits)];
+}
+
+/** The record of a call. It keeps the base until the call is answered, since the call may fail. */
+export function recordOf(
+  call: Omit<Checkpoint, "edits">,
+  edits: readonly SentEdit[],
+  base: Checkpoint | undefined,
+  sent: readonly SentEdit[],
+): DeliveryRecord {
+  const whole = { sharedEdits: undefined, firstEdit: undefined };
+  const earlier = base ? [{ ...base, ...whole, edits: sent.length }] : [];
+  const sharedEdits = sent.findIndex((edit, index) => edit !== edits[index]);
+  if (sharedEdits < 0) {
+    return { edits, checkpoints: [...earlier, { ...call, edits: edits.length }] };
+  }
+  const all = [...sent, ...edits.slice(sharedEdits)];
+  const latest = { ...call, sharedEdits, firstEdit: sent.length, edits: all.length };
+  return { edits: all, checkpoints: [...earlier, latest] };
 }
 
 /** Forgets the calls that had no reply: the one that comes will be to some other request. */

@@ -50,6 +50,14 @@ export function arrange<T>(
 
 const SYSTEM_FIRST = ["system", "user"] as const;
 const USER_FIRST = ["user", "system"] as const;
+const WITHIN = ["prepend", "replace-text", "append"] as const;
+
+/** `edits` in the order that their blocks have in the request. */
+export function inRequestOrder<E extends Edit>(edits: readonly E[], leading: number): E[] {
+  const rank = ({ action, index }: Edit): number =>
+    [...(index === leading ? SYSTEM_FIRST : USER_FIRST), ...WITHIN].indexOf(action);
+  return edits.toSorted((a, b) => a.index - b.index || rank(a) - rank(b));
+}
 
 function blocksFor(action: Edit["action"], edits: readonly Edit[] | undefined): readonly Block[] {
   return edits?.filter((edit) => edit.action === action).map((edit) => edit.block) ?? NONE;

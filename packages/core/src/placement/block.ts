@@ -1,3 +1,4 @@
+import type { ListItem } from "../prompts/list-prompt.js";
 import { isImage, type PromptPart, textPart } from "../prompts/prompt-part.js";
 
 /** Text or images on their way into a request: a tool's segment, or the application's prompt. */
@@ -6,6 +7,10 @@ export interface Block {
   readonly tool: string | null;
   readonly position: string;
   readonly parts: readonly PromptPart[];
+  /** For a list: the items that its text is made of. */
+  readonly items?: readonly ListItem[];
+  /** True if it must never have the system role. */
+  readonly untrusted?: boolean;
 }
 
 /** Providers refuse blank text and lone surrogates. A block with nothing left is left out. */
@@ -18,7 +23,8 @@ function repair<B extends Block>(block: B): B {
   const parts = block.parts
     .filter((part) => isImage(part) || !isBlank(part.text))
     .map((part) => (isImage(part) ? part : textPart(part.text.toWellFormed())));
-  return { ...block, parts };
+  const items = block.items?.map(({ id, text }) => ({ id, text: text.toWellFormed() }));
+  return { ...block, parts, ...(items && { items }) };
 }
 
 export const isBlank = (text: string): boolean => !/\S/.test(text);

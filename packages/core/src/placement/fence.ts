@@ -47,6 +47,7 @@ export function fenceParts(
 }
 
 /** @param replaces the tag of the earlier block that this one supersedes */
-export function fenceBlock({ tool, position, parts }: Block, replaces?: string): Block {
-  return { tool, position, parts: fenceParts(parts, { tool, position, replaces }) };
+export function fenceBlock({ tool, position, parts, untrusted }: Block, replaces?: string): Block {
+  const fenced = fenceParts(parts, { tool, position, replaces });
+  return { tool, position, parts: fenced, ...(untrusted && { untrusted }) };
 }

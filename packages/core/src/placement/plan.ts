@@ -21,6 +21,8 @@ export interface Anchors {
   readonly input: number;
   /** The latest user or tool message, or -1. An unfinished reply after it has to stay last. */
   readonly tail: number;
+  /** True if nothing may follow the tool results at the tail. */
+  readonly isSealed?: boolean;
 }
 
 export function findAnchors(roles: readonly Role[]): Anchors {
@@ -34,17 +36,24 @@ export function findAnchors(roles: readonly Role[]): Anchors {
 
 /** Which anchor a position is beside, and on which side of it. */
 export interface Spot {
-  readonly anchor: keyof Anchors;
+  readonly anchor: "leading" | "input" | "tail";
   readonly side: "before" | "after";
 }
 
 /** A new position does not compile until it has a row here. */
-export const SPOTS: Readonly<Record<ChatPosition, Spot>> = {
+const SPOTS: Readonly<Record<ChatPosition, Spot>> = {
   system_msg_prompt: { anchor: "leading", side: "before" },
   before_input_msg_prompt: { anchor: "input", side: "before" },
   after_input_msg_prompt: { anchor: "input", side: "after" },
   after_intermediate_msg_prompt: { anchor: "tail", side: "after" },
 };
+
+const ORDER: readonly Spot[] = Object.values(SPOTS);
+
+export const LAST_SPOT = SPOTS.after_intermediate_msg_prompt;
+
+export const firstSpot = (spots: readonly Spot[]): Spot =>
+  ORDER.find((spot) => spots.includes(spot)) ?? LAST_SPOT;
 
 export const ownSpot = ({ position }: Block): Spot => SPOTS[position as ChatPosition];
 
@@ -59,7 +68,7 @@ export interface PlanOptions {
 
 type Target = Omit<Edit, "block">;
 
-/** The edits that put blocks, given in order, where a provider accepts them. It is pure. */
+/** The edits that put blocks where a provider accepts them, in the order of their spots. It is pure. */
 export function plan(
   blocks: readonly Block[],
   anchors: Anchors,
@@ -70,10 +79,10 @@ export function plan(
   let wouldBeHoisted =
     placement.systemMessages === "after-user" && anchors.leading === 0 && !earlier.some(isSystem);
   const edits: Edit[] = [];
-  for (const block of blocks) {
-    const allowed: Placement = wouldBeHoisted
-      ? { ...placement, systemMessages: "leading" }
-      : placement;
+  const rank = (block: Block): number => ORDER.indexOf(spotOf(block));
+  for (const block of blocks.toSorted((a, b) => rank(a) - rank(b))) {
+    const allowed: Placement =
+      wouldBeHoisted || block.untrusted ? { ...placement, systemMessages: "leading" } : placement;
     edits.push(...place(block, spotOf(block), areFenced, anchors, allowed));
     wouldBeHoisted &&= !edits.some(isSystem);
   }
@@ -94,10 +103,10 @@ function place(
   const inResult = target.action === "append" && target.index > anchors.input && !inSystem;
   const edit = (
     { action, index }: Target,
-    { tool, position, parts }: Block,
+    { tool, position, parts, untrusted }: Block,
     fence: boolean,
   ): Edit => {
-    const plain = { tool, position, parts };
+    const plain = { tool, position, parts, ...(untrusted && { untrusted }) };
     return { action, index, block: fence && !isFenced ? fenceBlock(plain) : plain };
   };
   if (!(inSystem || inResult) || !block.parts.some(isImage))
@@ -123,7 +132,8 @@ function textTarget(spot: Spot, anchors: Anchors, placement: Placement): Target 
       : { action: "system", index: leading };
   }
   const isAfter = spot.side === "after";
-  if (input >= 0 && (allowed === "anywhere" || (allowed === "after-user" && isAfter))) {
+  const isOpen = input >= 0 && !(spot.anchor === "tail" && anchors.isSealed);
+  if (isOpen && (allowed === "anywhere" || (allowed === "after-user" && isAfter))) {
     return { action: "system", index: anchors[spot.anchor] + Number(isAfter) };
   }
   return userTarget(spot, anchors, placement, false);
@@ -137,7 +147,8 @@ function userTarget(
 ): Target {
   const { leading, input, tail } = anchors;
   if (spot.anchor === "tail" && tail > input) {
-    if (placement.afterToolResults === "user-message") return { action: "user", index: tail + 1 };
+    const mayFollow = placement.afterToolResults === "user-message" && !anchors.isSealed;
+    if (mayFollow) return { action: "user", index: tail + 1 };
     if (!hasImages) return { action: "append", index: tail };
   }
   if (input < 0) return { action: "user", index: leading };

@@ -52,7 +52,7 @@ export interface CallReceipt {
   readonly step: number;
   /** `null` for a desk model. */
   readonly placement: Placement | null;
-  readonly delivery: "ephemeral" | "append";
+  readonly delivery: "ephemeral" | "append" | "incremental";
   /** Set when append delivery had to start afresh, or to drop earlier thinking. */
   readonly recovery: Recovery | null;
   readonly tools: readonly ReceiptRow[];

@@ -1,0 +1,58 @@
+import { inRequestOrder } from "../placement/arrange.js";
+import type { Edit } from "../placement/plan.js";
+import { type CacheUse, cacheUse, type Estimate, estimateIncremental } from "./estimate.js";
+import type { Layout } from "./estimate.js";
+import type { RecordedCall } from "./recorded.js";
+import { offsetOf, offsetsOf } from "./sizes.js";
+
+/** A smaller saving is not worth a line in the log. It is about 2,500 tokens of ordinary input. */
+const MIN_SAVING_CHARS = 10_000;
+
+interface Running {
+  /** The last request, as it was sent and as incremental delivery would have sent it. */
+  readonly offsets: readonly number[];
+  readonly layout: Layout;
+  readonly estimate: Estimate;
+  /** The input cost of all calls so far, in characters of ordinary input. */
+  readonly cost: { readonly actual: number; readonly incremental: number };
+}
+
+/** How `"auto"` compares with incremental delivery in one conversation. */
+export type Comparison = Running | "reported" | undefined;
+
+/** Adds a call that was sent with `edits`. The first to show a saving of half gives `advice`. */
+export function compare(
+  before: Comparison,
+  { views, anchors, blocks, prices, placement }: RecordedCall,
+  edits: readonly Edit[],
+): { readonly comparison: Comparison; readonly advice?: string } {
+  if (before === "reported" || (!before && blocks.length === 0)) return { comparison: before };
+  const offsets = offsetsOf(views);
+  const differs = offsets.findIndex((offset, index) => offset !== before?.offsets[index]);
+  const conversation = offsets.at(-1) ?? 0;
+  const kept = differs < 0 ? conversation : (offsets[differs - 1] ?? 0);
+  const sizes = { blocks, conversation, kept, system: offsets[anchors.leading] ?? 0 };
+
+  const layout = inRequestOrder(edits, anchors.leading)
+    .filter(({ action }) => action !== "replace-text")
+    .map((edit) => ({ block: edit.block, offset: offsetOf(edit, offsets) }));
+  const thinking = placement.bindsThinking && { isInUse: anchors.input < anchors.tail };
+  const would = estimateIncremental(before?.estimate, { ...sizes, thinking }, prices);
+  const priceOf = ({ read, written }: CacheUse): number =>
+    read * prices.read + written * prices.write;
+  const actual =
+    (before?.cost.actual ?? 0) + priceOf(cacheUse(before?.layout ?? [], layout, sizes));
+  const incremental = (before?.cost.incremental ?? 0) + priceOf(would);
+
+  if (incremental >= actual / 2 || actual - incremental < MIN_SAVING_CHARS) {
+    return {
+      comparison: { offsets, layout, estimate: would.state, cost: { actual, incremental } },
+    };
+  }
+  const advice =
+    `With delivery: "incremental", this conversation's input would have cost about ` +
+    `${Math.floor((100 * incremental) / actual)}% as much so far, if the provider caches prompts. ` +
+    `Set delivery to that, or to "${placement.bindsThinking ? "append" : "ephemeral"}" to keep ` +
+    `things as they are without this message.`;
+  return { comparison: "reported", advice };
+}

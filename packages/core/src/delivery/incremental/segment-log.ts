@@ -1,0 +1,62 @@
+import type { Block } from "../../placement/block.js";
+import { fenceTag } from "../../placement/fence.js";
+import { keyOf } from "../changes.js";
+import { type Entry, entryAfter, type Timing } from "./entry.js";
+
+/** One segment's entries in the last request, and its block now. */
+export class SegmentLog {
+  readonly #entries: Entry[] = [];
+  /** Where each entry is among those of all segments. */
+  readonly #indexes: number[] = [];
+  readonly #current: Block | undefined;
+  readonly #call: number;
+  readonly #needed = new Map<number, Entry | undefined>();
+
+  private constructor(current: Block | undefined, call: number) {
+    this.#current = current;
+    this.#call = call;
+  }
+
+  /** A log for each current block, in order, and then for each segment that is gone. */
+  static group(sent: readonly Entry[], blocks: readonly Block[], call: number): SegmentLog[] {
+    const logs = new Map(blocks.map((block) => [keyOf(block), new SegmentLog(block, call)]));
+    for (const [index, entry] of sent.entries()) {
+      const log = logs.get(keyOf(entry.block)) ?? new SegmentLog(undefined, call);
+      logs.set(keyOf(entry.block), log);
+      log.#entries.push(entry);
+      log.#indexes.push(index);
+    }
+    return [...logs.values()];
+  }
+
+  get hasChanged(): boolean {
+    const tag = this.#current ? fenceTag(this.#current.parts) : null;
+    return tag !== (this.#entries.at(-1)?.revision.tag ?? null);
+  }
+
+  /** The cuts that drop most for least: at its first entry, its whole text, and its updates. */
+  get cuts(): number[] {
+    const whole = this.#entries.findLastIndex(({ revision }) => !revision.patch);
+    const places = [0, whole, whole + 1, this.#entries.length - 1];
+    return places.flatMap((place) => this.#indexes[place] ?? []);
+  }
+
+  /** What the model has to be told, if all entries from the index `cut` on are dropped. */
+  neededAfter(cut: number): Entry | undefined {
+    const kept = this.#indexes.findLastIndex((index) => index < cut) + 1;
+    if (!this.#needed.has(kept)) {
+      const told = this.#entries.slice(0, kept);
+      this.#needed.set(kept, entryAfter(told, this.#current, this.#timing()));
+    }
+    return this.#needed.get(kept);
+  }
+
+  #timing(): Timing {
+    const call = this.#call;
+    const latest = this.#entries.at(-1)?.revision;
+    if (!latest) return { call, lasts: call === 0 ? undefined : call };
+    const age = call - latest.call;
+    if (this.hasChanged) return { call, lasts: age };
+    return { call, lasts: latest.lasts && Math.max(latest.lasts, age) };
+  }
+}
