@@ -50,3 +50,4 @@ export type { ToolOutput } from "./session/tool-result.js";
 export { describeValue } from "./text/describe-value.js";
 export { unknownOptions } from "./text/unknown-options.js";
 export { printValue } from "./text/print-value.js";
+export { shrinkAfterRefusal } from "./host/too-large.js";

@@ -28,7 +28,7 @@ export { BaseTool } from "./tool/base-tool.js";
 export { defineTool, type DefineToolOptions } from "./tool/define-tool.js";
 export type { HookResult } from "./tool/hook.js";
 export type { ToolContext } from "./tool/tool-context.js";
-export type { Delivery, DeliveryOptions } from "./delivery/delivery-options.js";
+export type { CachePrices, Delivery, DeliveryOptions } from "./delivery/delivery-options.js";
 export type { Placement } from "./placement/placement.js";
 export { JinjaPromptTemplate } from "./prompts/jinja-prompt-template.js";
 export type {

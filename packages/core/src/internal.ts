@@ -62,6 +62,8 @@ export {
 export { partsOf } from "./context/message.js";
 export type { AnyPosition } from "./declaration/positions.js";
 export { type Changes, findChanges } from "./delivery/changes.js";
+export { DEFAULT_CACHE_PRICES } from "./delivery/delivery-options.js";
+export { type CallSizes, type Estimate, estimateIncremental } from "./delivery/estimate.js";
 export { type Block, isBlank } from "./placement/block.js";
 export { fenceParts, fenceTag } from "./placement/fence.js";
 export type { ImageInput } from "./prompts/image.js";
