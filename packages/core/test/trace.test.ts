@@ -53,6 +53,7 @@ describe("recordTrace", () => {
         delivery: "ephemeral",
         recovery: null,
         firstDifference: null,
+        definitions: [],
         tools: [expect.objectContaining({ tool: "notes", outcome: "injected" })],
         request: [
           "system",
@@ -61,6 +62,7 @@ describe("recordTrace", () => {
           { source: "input", text: "Hello" },
         ],
       },
+      expect.objectContaining({ version: 2, of: lines()[0].id }),
     ]);
   });
 
@@ -135,7 +137,14 @@ describe("recordTrace", () => {
     expect(lines()).toHaveLength(3);
     await setImmediate();
     expect(lines().slice(3)).toEqual([
-      { format: "inject-prompt-trace", version: 2, of: lines()[1].id, sessionId: "a", usage },
+      {
+        format: "inject-prompt-trace",
+        version: 2,
+        of: lines()[1].id,
+        sessionId: "a",
+        usage,
+        tools: [],
+      },
     ]);
   });
 });
@@ -238,7 +247,7 @@ describe("the file", () => {
     await session.run("Third");
 
     expect(logger.entries).toMatchObject([{ message: expect.stringContaining(path) }]);
-    const [first, third] = lines();
+    const [first, third] = lines().filter(({ request }) => request);
     expect(third).toMatchObject({ call: 3, base: first.id });
     expect(third.request).toContainEqual(block("Second"));
   });

@@ -1,3 +1,4 @@
+import { estimateTokens } from "../budget/estimate-tokens.js";
 import type { Collection } from "../collector/collection.js";
 import { countReplies, type MessageInput } from "../context/message.js";
 import type { LazyContextOptions } from "../context/prompt-context.js";
@@ -74,5 +75,9 @@ export function deliver<M>(
 }
 
 export function describeTools(tools: readonly OfferedTool[]): CallReceipt["definitions"] {
-  return tools.map((tool) => ({ name: tool.name, digest: digestOf(tool) }));
+  return tools.map((tool) => ({
+    name: tool.name,
+    digest: digestOf(tool),
+    tokens: estimateTokens(JSON.stringify(tool)),
+  }));
 }

@@ -11,7 +11,7 @@ export interface RequestBlock {
    * those three. `application` is the system prompt and the application's other prompts.
    */
   readonly source: "application" | "history" | "input" | "intermediate" | "tool";
-  /** For a tool's segment. */
+  /** For a tool's segment, and for a note that a tool added to the record with `appendNote`. */
   readonly tool?: string;
   readonly position?: string;
   /** As sent, with any fence. Attachments, tool calls and reasoning are described in brackets. */
@@ -25,10 +25,13 @@ export interface RequestMessage {
 
 /** Where a request stops repeating the one before it. A prompt cache misses from there on. */
 export interface Difference {
-  /** Indexes into `request`, and into that message's blocks. Either may be one past the end. */
+  /**
+   * Indexes into `request`, and into that message's blocks. Either may be one past the end. Both
+   * are 0 if a chat model's tool definitions changed.
+   */
   readonly message: number;
   readonly block: number;
-  /** The tool whose segment appeared, changed or went there; `null` if no tool is the cause. */
+  /** The tool whose segment appeared, changed, moved or went there; `null` if no tool is the cause. */
   readonly tool: string | null;
 }
 
@@ -56,8 +59,12 @@ export interface CallReceipt {
   /** Set when append delivery had to start afresh, or to drop earlier thinking. */
   readonly recovery: Recovery | null;
   readonly tools: readonly ReceiptRow[];
-  /** The tools that the model was offered, ours and the host's, each with a digest of its definition. */
-  readonly definitions?: readonly { readonly name: string; readonly digest: string }[];
+  /** The tools that the model was offered, ours and the host's, with each definition's digest and size. */
+  readonly definitions?: readonly {
+    readonly name: string;
+    readonly digest: string;
+    readonly tokens?: number;
+  }[];
   /** A desk model's prompt is one user message. */
   readonly request: readonly RequestMessage[];
   /** `null` on the first call, and when the request only adds to the one before. */

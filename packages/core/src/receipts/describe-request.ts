@@ -5,6 +5,7 @@ import { fenceTag } from "../placement/fence.js";
 import type { Anchors } from "../placement/plan.js";
 import { isImage, type PromptPart } from "../prompts/prompt-part.js";
 import type { RequestBlock, RequestMessage } from "./call-receipt.js";
+import { splitNotes } from "./read-fences.js";
 
 /** Builds the request as labelled text. `views` are the host's messages; `null` ones were left out. */
 export function receiptArranger(
@@ -22,9 +23,12 @@ export function receiptArranger(
       if (!view) return null;
       const source = sourceOf(index);
       const blocks = before.map(describeBlock);
-      if (replacement) blocks.push({ ...describeBlock(replacement), source });
+      if (replacement) blocks.push(describeBlock(replacement));
       for (const part of partsOf(view)) {
-        if (!replacement || part.type !== "text") blocks.push({ source, text: describePart(part) });
+        if (replacement && part.type === "text") continue;
+        const text = describePart(part);
+        const stretches = part.type === "tool-result" ? splitNotes(text) : [{ text }];
+        for (const stretch of stretches) blocks.push({ source, ...stretch });
       }
       for (const block of after) blocks.push(describeBlock(block));
       return { role: view.role, blocks };

@@ -24,10 +24,10 @@ export interface Cause<Block> {
   readonly is?: Block;
 }
 
-/** Whether it is made afresh for each call. The rest, with tools' notes, is the conversation. */
+/** Whether it is made afresh for each call. The rest is the conversation. */
 export function isInjected({ source, position }: Omit<Comparable, "text">): boolean {
-  if (source === "tool") return position !== undefined;
-  return source === "application" || position === "reformat_input_prompt";
+  // Older traces label the application's reformatInput as the user's input.
+  return source === "tool" || source === "application" || position === "reformat_input_prompt";
 }
 
 /**

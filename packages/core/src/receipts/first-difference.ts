@@ -1,34 +1,28 @@
-import type { Difference, RequestBlock, RequestMessage } from "./call-receipt.js";
+import type { Role } from "../context/message.js";
+import type { CallReceipt, Difference, RequestBlock, RequestMessage } from "./call-receipt.js";
+import { findCause, isInjected, placeOf } from "./find-cause.js";
+import { splitFence } from "./read-fences.js";
+
+export type Sent = Pick<CallReceipt, "family" | "recovery" | "definitions" | "request">;
+
+/** A request as one list: a role starts a message, and the blocks after it belong to it. */
+export const itemsOf = (request: readonly RequestMessage[]): (Role | RequestBlock)[] =>
+  request.flatMap(({ role, blocks }) => [role, ...blocks]);
 
 /** The first place at which `next` does not repeat `previous`, or `null` if it only adds to it. */
-export function firstDifference(
-  previous: readonly RequestMessage[],
-  next: readonly RequestMessage[],
-): Difference | null {
-  for (const [message, old] of previous.entries()) {
-    const now = next[message];
-    const isLast = message === previous.length - 1;
-    const length = isLast
-      ? old.blocks.length
-      : Math.max(old.blocks.length, now?.blocks.length ?? 0);
-    for (let block = 0; block < length; block++) {
-      const was = old.blocks[block];
-      const is = now?.blocks[block];
-      if (old.role !== now?.role || was?.text !== is?.text) {
-        return { message, block, tool: blame(was, is, next.slice(message, message + 2)) };
-      }
-    }
+export function firstDifference(previous: Sent, next: Sent): Difference | null {
+  // Providers put the definitions before the messages. A desk model's are in its prompt.
+  if (next.family === "chat" && digestsOf(previous) !== digestsOf(next)) {
+    return { message: 0, block: 0, tool: null };
   }
-  return null;
+  const [was, is] = [itemsOf(previous.request), itemsOf(next.request)];
+  const cause = findCause<RequestBlock>(was, is, ({ text }) => splitFence(text)[1]);
+  if (!cause) return null;
+  const block = cause.is ?? cause.was;
+  // A recovery rewrites segments, and so they differ first. They are not the cause.
+  const isSegment = block !== undefined && isInjected(block) && !next.recovery;
+  return { ...placeOf(was, is, cause.at), tool: (isSegment && block.tool) || null };
 }
 
-/** If the old block is still close by, it was pushed along, and the new one is the cause. */
-function blame(
-  was: RequestBlock | undefined,
-  is: RequestBlock | undefined,
-  nearby: readonly RequestMessage[],
-): string | null {
-  const wasPushed = nearby.some(({ blocks }) => blocks.some(({ text }) => text === was?.text));
-  if (!was || wasPushed) return is?.tool ?? was?.tool ?? null;
-  return was.tool ?? null;
-}
+const digestsOf = ({ definitions = [] }: Sent): string =>
+  definitions.map(({ digest }) => digest).join();

@@ -1,7 +1,7 @@
 import type { Logger } from "../logging/logger.js";
 import { describeError } from "../text/describe-error.js";
-import type { CallReceipt, RequestMessage, TokenUsage } from "./call-receipt.js";
-import { firstDifference } from "./first-difference.js";
+import type { CallReceipt, TokenUsage } from "./call-receipt.js";
+import { firstDifference, type Sent } from "./first-difference.js";
 
 /** Gets each model call's receipt. It may be async; the call does not wait for it. */
 export type ReceiptListener = (receipt: CallReceipt) => unknown;
@@ -14,7 +14,7 @@ type Settle = (usage: TokenUsage | undefined) => void;
 export class Reporter {
   readonly #listeners: readonly ReceiptListener[];
   readonly #logger: () => Logger;
-  #previous: readonly RequestMessage[] = [];
+  #previous: Sent | null = null;
   #hasFailed = false;
 
   constructor(listeners: readonly (ReceiptListener | undefined)[], logger: () => Logger) {
@@ -30,9 +30,10 @@ export class Reporter {
     let settle: Settle = () => {};
     if (this.#listeners.length === 0) return settle;
     const call = describe();
-    const receipt = { ...call, firstDifference: firstDifference(this.#previous, call.request) };
+    const difference = this.#previous && firstDifference(this.#previous, call);
+    const receipt = { ...call, firstDifference: difference };
     Object.defineProperty(receipt, "usage", { value: new Promise((done) => (settle = done)) });
-    this.#previous = call.request;
+    this.#previous = call;
     for (const listener of this.#listeners) {
       new Promise((resolve) => resolve(listener(receipt))).catch((thrown) => this.#failed(thrown));
     }

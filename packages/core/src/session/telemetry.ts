@@ -1,6 +1,7 @@
 import type { Collection } from "../collector/collection.js";
 import type { Family } from "../declaration/positions.js";
 import type { CallReceipt } from "../receipts/call-receipt.js";
+import { describeValue } from "../text/describe-value.js";
 
 /** Watches a session's work. Each wrapper must call `work` once, and settle as it does. */
 export interface Telemetry {
@@ -16,4 +17,13 @@ export interface Telemetry {
   ): Promise<T>;
   /** Gets every receipt, as the session's `onReceipt` does. */
   readonly onReceipt?: (receipt: CallReceipt) => unknown;
+}
+
+export function checkTelemetry(telemetry: Telemetry | undefined): void {
+  if (telemetry === undefined) return;
+  if (typeof telemetry?.collect === "function" && typeof telemetry.prepare === "function") return;
+  throw new TypeError(
+    `telemetry must be an object with collect and prepare, but is ${describeValue(telemetry)}. ` +
+      `Write telemetry: openTelemetry(), from "inject-prompt/otel".`,
+  );
 }

@@ -1,10 +1,11 @@
 import { toBase64 } from "../platform/base64.js";
 import { createSha256 } from "../platform/sha256.js";
 import type { CallReceipt } from "../receipts/call-receipt.js";
+import { itemsOf } from "../receipts/first-difference.js";
 import { RecentLines } from "./recent-lines.js";
 import { shareItems } from "./share-items.js";
 import { TraceFile } from "./trace-file.js";
-import { type CallLine, type Item, TRACE_FORMAT, type UsageLine } from "./trace-line.js";
+import { type CallLine, TRACE_FORMAT, type UsageLine } from "./trace-line.js";
 
 /** The most hexadecimal digits that a number holds exactly. */
 const DIGEST_DIGITS = 13;
@@ -25,7 +26,7 @@ export function recordTrace(file: string | URL): (receipt: CallReceipt) => void 
   return (receipt) => {
     const { request, definitions, usage, ...call } = receipt;
     const { sessionId } = call;
-    const items = request.flatMap(({ role, blocks }): Item[] => [role, ...blocks]);
+    const items = itemsOf(request);
     const written = {
       sessionId,
       id: randomId(),
@@ -50,7 +51,7 @@ export function recordTrace(file: string | URL): (receipt: CallReceipt) => void 
     Promise.resolve(usage)
       .then((tokens) => {
         const line = { format: TRACE_FORMAT, version: 2, of: written.id, sessionId } as const;
-        if (tokens) traceFile.append((): UsageLine => ({ ...line, usage: tokens }));
+        if (tokens) traceFile.append((): UsageLine => ({ ...line, usage: tokens, tools: [] }));
       })
       // No caller is left to tell. A file that stays unwritable fails the next call's line too.
       .catch(() => {});

@@ -1,5 +1,5 @@
 import type { Role } from "../context/message.js";
-import type { CallReceipt, RequestBlock } from "../receipts/call-receipt.js";
+import type { CallReceipt, RequestBlock, TokenUsage } from "../receipts/call-receipt.js";
 
 export const TRACE_FORMAT = "inject-prompt-trace";
 
@@ -29,7 +29,7 @@ export interface CallLine extends Omit<CallReceipt, "request" | "definitions" | 
   /** The id of the earlier line that `request` copies from. */
   readonly base: string | null;
   /** Absent if they are the base line's. With no base, or if `null`, they were not recorded. */
-  readonly definitions?: readonly { readonly name: string; readonly digest: string }[] | null;
+  readonly definitions?: CallReceipt["definitions"] | null;
   readonly request: readonly (Item | Copy)[];
 }
 
@@ -40,9 +40,9 @@ export interface UsageLine {
   /** The id of the call's line. */
   readonly of: string;
   readonly sessionId: string;
-  readonly usage: Partial<
-    Record<`${"input" | "output" | "cacheRead" | "cacheWrite"}Tokens`, number>
-  >;
+  readonly usage: Partial<TokenUsage>;
+  /** For scripts that read the rows of every line. */
+  readonly tools: readonly [];
 }
 
 export type TraceLine = CallLine | UsageLine;

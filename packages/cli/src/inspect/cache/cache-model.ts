@@ -21,15 +21,15 @@ export class CacheModel {
   /** Calls must come in the order of the trace. */
   analyze(call: StoredCall): Call {
     const [base, previous] = [this.#find(call.base, call), this.#find(call.previous, call)];
-    const outline: Outline = {
-      items: expand(call.request, base?.items ?? [], outlineOf),
-      definitions: call.definitions === undefined ? base?.definitions : call.definitions,
-    };
+    const definitions = call.definitions === undefined ? base?.definitions : call.definitions;
+    const outline = { items: expand(call.request, base?.items ?? [], outlineOf), definitions };
     this.#outlines.set(call, outline, outline.items.length + (call.definitions?.length ?? 0));
 
     const miss = findMiss(call, previous, outline);
     const [before = [], items] = [wholeItems(previous), wholeItems(outline)];
-    const estimate = items ? estimateCall(call, [before, items], miss, this.#prices) : null;
+    const estimate = items
+      ? estimateCall({ ...call, definitions }, [before, items], miss, this.#prices)
+      : null;
     return { ...call, miss, estimate };
   }
 

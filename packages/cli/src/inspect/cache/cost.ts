@@ -36,7 +36,7 @@ const tokensOf = (item: OutlineItem): number =>
  * @param previous empty if nothing is cached
  */
 export function estimateCall(
-  { tools }: StoredCall,
+  { tools, family, definitions }: StoredCall,
   [previous, items]: readonly [readonly OutlineItem[], readonly OutlineItem[]],
   miss: Miss | null,
   { read, write }: Prices,
@@ -53,7 +53,11 @@ export function estimateCall(
   const costs = new Map<string | null | undefined, number>();
   const charge = (tool: string | null | undefined, cost: number): void =>
     void costs.set(tool, (costs.get(tool) ?? 0) + cost);
-  let [tokens, cached, conversation] = [0, 0, 0];
+  // They come before the messages. A desk model's are in its prompt.
+  const offered = family === "chat" ? (definitions ?? []) : [];
+  let tokens = offered.reduce((sum, definition) => sum + (definition.tokens ?? 0), 0);
+  let cached = previous.length > 0 && miss?.kind !== "definitions" ? tokens : 0;
+  let conversation = 0;
   items.forEach((item, index) => {
     const size = tokensOf(item);
     tokens += size;

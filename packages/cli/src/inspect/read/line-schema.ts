@@ -58,7 +58,9 @@ const requiredOfCall = objectWith({
 
 const definitions = {
   type: ["array", "null"],
-  items: objectWith({ name: string, digest: string }),
+  items: {
+    allOf: [objectWith({ name: string, digest: string }), { properties: { tokens: size } }],
+  },
 };
 
 /**
