@@ -1,5 +1,6 @@
 // `inject-prompt/host`: all that an adapter needs. Our own adapters import nothing else from core,
 // apart from what the package's root exports.
+export { checkFields, type FieldRules } from "./check-fields.js";
 export { checkZeroOrMore } from "./check-number.js";
 export type { MessageInput, MessagePart, Role } from "./context/message.js";
 export { checkDeliveryOptions, DELIVERY_OPTIONS } from "./delivery/delivery-options.js";
@@ -47,6 +48,7 @@ export {
   type ToolCall,
 } from "./session/tool-call.js";
 export type { ToolOutput } from "./session/tool-result.js";
+export { describeError } from "./text/describe-error.js";
 export { describeValue } from "./text/describe-value.js";
 export { unknownOptions } from "./text/unknown-options.js";
 export { printValue } from "./text/print-value.js";
