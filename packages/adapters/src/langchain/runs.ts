@@ -14,12 +14,15 @@ export class Runs {
   /** LangChain has no object for a run, but it gives each one a `writer` of its own. */
   readonly #byWriter = new WeakMap<object, HostRun<Runtime>>();
 
-  constructor(readonly options: AdapterOptions<Runtime>) {}
+  constructor(
+    readonly options: AdapterOptions<Runtime>,
+    readonly hostTools: readonly string[],
+  ) {}
 
   of(session: ToolSession, { writer }: Pick<Runtime, "writer">): HostRun<Runtime> {
     const known = writer && this.#byWriter.get(writer);
     if (known?.session === session) return known;
-    const run = new HostRun(session, this.options);
+    const run = new HostRun(session, this.options, this.hostTools);
     if (writer) this.#byWriter.set(writer, run);
     return run;
   }

@@ -63,13 +63,9 @@ export function withToolSession<
   checkList("middleware", middleware);
 
   const sessions = isPerThread ? new ThreadSessions(session, options) : oneSession(session);
-  if (!isPerThread) {
-    checkNoClash(
-      session,
-      tools.map(({ name }) => name),
-    );
-  }
-  const runs = new Runs(options as AdapterOptions<Runtime>);
+  const hostNames = tools.map(({ name }) => name).filter((name) => typeof name === "string");
+  if (!isPerThread) checkNoClash(session, hostNames);
+  const runs = new Runs(options as AdapterOptions<Runtime>, hostNames);
   const parsedCalls = new ParsedCalls(sessions, runs);
   const toolsOf = sessionTools(sessions, runs);
   const [outer, inner] = sessionMiddleware({

@@ -7,6 +7,7 @@ import {
   type Block,
   describeBlock,
   mergeText,
+  reportStrayFollowers,
   untilAborted,
 } from "../../../core/src/internal.js";
 import { callSdk, checkSettings, identify, type ModelSettings } from "../call-sdk.js";
@@ -102,6 +103,7 @@ export class DeskLLM {
     const step = await run.createStep(where, planned);
     const { ctx } = step;
     const original = await untilAborted(capture(ctx), signal);
+    reportStrayFollowers(run.session.state, definitions, []);
     const collection = await run.session.state.collect("desk", step, { activeTools, signal });
 
     const options = this.#options;

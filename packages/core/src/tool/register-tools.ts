@@ -23,7 +23,18 @@ export function registerTools(tools: Iterable<BaseTool>): ReadonlyMap<string, Ba
     }
     byName.set(tool.name, tool);
   }
+  for (const tool of byName.values()) checkFollowed(tool, byName);
   return byName;
+}
+
+/** A name that is not ours may be the host's, which only a model call can tell. */
+function checkFollowed({ name, follows }: BaseTool, tools: ReadonlyMap<string, BaseTool>): void {
+  const followed = follows === undefined ? undefined : tools.get(follows);
+  if (!followed || followed.execute) return;
+  throw new TypeError(
+    `Tool "${name}" follows "${follows}", which has no execute and so is never offered to the ` +
+      `model. Follow a tool that the model can call, or remove follows.`,
+  );
 }
 
 function checkTool(tool: BaseTool, index: number): void {
