@@ -17,6 +17,7 @@ export { CODES, type DiagnosticCode, type RuleName } from "./declaration/codes.j
 export { definedToolName } from "./declaration/fault-wording.js";
 export { judgePosition } from "./declaration/position-rules.js";
 export { FAMILIES, openPositions } from "./declaration/positions.js";
+export { reportStrayFollowers } from "./host/switches.js";
 export { compileSchema, danglingRef, jsonSchemaIssues } from "./json/json-schema-issues.js";
 export { objectWith } from "./json/read-versioned.js";
 export { isPattern } from "./json/standardize.js";
