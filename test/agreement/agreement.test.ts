@@ -13,19 +13,19 @@ async function runTime(cwd: string, experimentalDecorators: boolean) {
     absWorkingDir: cwd,
     entryPoints: ["./main"],
     bundle: true,
-    external: ["inject-prompt"],
+    external: ["inject-prompt", "node:fs"],
     format: "cjs",
     target: "es2022",
     tsconfigRaw: { compilerOptions: { experimentalDecorators } },
     write: false,
   });
-  const module = { exports: {} as { Tool: new () => core.BaseTool } };
+  const module = { exports: {} as { Tool: new () => core.BaseTool; tool?: core.BaseTool } };
   const evaluate = new Function("module", "require", outputFiles[0]!.text);
   let stage: Stage = "import";
   try {
     evaluate(module, () => core);
     stage = "construction";
-    const tool = new module.exports.Tool();
+    const tool = module.exports.tool ?? new module.exports.Tool();
     stage = "registration";
     new core.PromptCollector([tool]);
     return undefined;

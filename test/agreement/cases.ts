@@ -3,7 +3,7 @@ import { IMPORTS, LEGAL } from "../../packages/cli/test/project.js";
 export type Stage = "import" | "construction" | "registration";
 
 export interface Case {
-  /** `main.ts` or `main.js`, which exports `Tool`, and the modules that it imports. */
+  /** `main.ts` or `main.js`, which exports the class `Tool` or a `tool`, and the modules that it imports. */
   readonly files: Record<string, string>;
   /** What the CLI and ESLint report. */
   readonly codes: readonly string[];
@@ -31,6 +31,30 @@ const plainCall = (position: string) => ({
   "main.js": `${IMPORTS}\n${tool("")}\nInjectPrompt(${position})(Tool);`,
 });
 
+const DEFINE = 'import { defineTool } from "inject-prompt";';
+const options = (members: string) => `{ name: "tool", description: "A tool.", ${members} }`;
+const defined = (members: string, imports = "") =>
+  main(`export const tool = defineTool(${options(members)});`, DEFINE + imports);
+const definedRenamed = (members: string, imports = "") =>
+  main(
+    `export const tool = make(${options(members)});`,
+    DEFINE.replace("Tool", "Tool as make") + imports,
+  );
+const definedInFactory = (members: string, imports = "") =>
+  main(
+    `function make() { return defineTool(${options(members)}); }\nexport const tool = make();`,
+    DEFINE + imports,
+  );
+const definedByWrapper = (members: string, imports = "") => ({
+  "kit.ts": `${DEFINE} export const make = (own) => defineTool({ priority: 1, ...own });`,
+  ...main(
+    `export const tool = make(${options(members)});`,
+    `import { make } from "./kit.js";${imports}`,
+  ),
+});
+
+const UNTRUSTED = `readonly untrusted = true; ${HOOK}`;
+const OUTSIDE_SYSTEM = '{ chat: "after_input_msg_prompt", desk: null }';
 const DECLARED_BASE = `${DECLARED} export class Base extends BaseTool { ${MEMBERS} ${HOOK} }`;
 const HOOK_BASE = `export abstract class Base extends BaseTool { ${HOOK} }`;
 const MIXIN = `const withHook = (Base) => { abstract class Mixed extends Base { ${HOOK} } return Mixed; };`;
@@ -44,7 +68,87 @@ const wrong = (code: string, files: Case["files"], thrownAt: Stage = "import"): 
   thrownAt,
 });
 
+/** The same four definitions, in each way of calling `defineTool`. */
+const DEFINITIONS = Object.entries({
+  defineTool: defined,
+  "a renamed defineTool": definedRenamed,
+  "defineTool in a factory": definedInFactory,
+  "a wrapper of defineTool": definedByWrapper,
+}).flatMap(([way, define]): [string, Case][] => [
+  [`${way}, legal`, right(define(`position: ${LEGAL}, ${HOOK}`))],
+  [
+    `${way}, at the user's task`,
+    wrong("invalid-desk-position", define(`position: ${FORBIDDEN}, ${HOOK}`)),
+  ],
+  [`${way}, with no position`, wrong("missing-declaration", define(HOOK))],
+  [
+    `${way}, reading a file`,
+    staticOnly(
+      "hook-io",
+      define(
+        `position: ${LEGAL}, formatPrompt: () => readFileSync("a", "utf8")`,
+        'import { readFileSync } from "node:fs";',
+      ),
+    ),
+  ],
+]);
+
 export const CASES: Record<string, Case> = {
+  ...Object.fromEntries(DEFINITIONS),
+  "a definition with no hook": wrong("missing-hook", defined(`position: ${LEGAL}`)),
+  "a definition with two nulls": wrong(
+    "no-position",
+    defined(`position: { chat: null, desk: null }, ${HOOK}`),
+  ),
+  "a definition with one key": wrong(
+    "invalid-desk-position",
+    defined(`position: { chat: null }, ${HOOK}`),
+  ),
+  "a string for a definition's position": wrong(
+    "invalid-chat-position",
+    defined(`position: "system_prompt", ${HOOK}`),
+  ),
+  "an async defined hook": wrong("async-hook", defined(`position: ${LEGAL}, async ${HOOK}`)),
+  "a getter for a defined hook": wrong("field-hook", defined(`position: ${LEGAL}, get ${HOOK}`)),
+  "a definition with invoke": wrong("final-override", defined("invoke() {}")),
+  "an untrusted definition in the system prompt": wrong(
+    "untrusted-in-system",
+    defined(`untrusted: true, position: ${LEGAL}, ${HOOK}`),
+  ),
+
+  "an untrusted tool elsewhere": right(main(tool(`@InjectPrompt(${OUTSIDE_SYSTEM})`, UNTRUSTED))),
+  "a trusted child of an untrusted base": right(
+    inheriting(HOOK_BASE.replace(HOOK, UNTRUSTED), DECLARED, "untrusted = false;"),
+  ),
+  "an untrusted child that leaves the system prompt": right(
+    inheriting(DECLARED_BASE, `@InjectPrompt(${OUTSIDE_SYSTEM})`, UNTRUSTED),
+  ),
+  "an untrusted tool in the system prompt": wrong(
+    "untrusted-in-system",
+    main(tool(DECLARED, UNTRUSTED)),
+    "registration",
+  ),
+  "an untrusted getter, on a desk alone": wrong(
+    "untrusted-in-system",
+    main(
+      tool(
+        '@InjectPrompt({ chat: null, desk: "system_prompt" })',
+        `get untrusted() { return true; } ${HOOK}`,
+      ),
+    ),
+    "registration",
+  ),
+  "an untrusted child of a system tool": wrong(
+    "untrusted-in-system",
+    inheriting(DECLARED_BASE, "", UNTRUSTED),
+    "registration",
+  ),
+  "a system child of an untrusted base": wrong(
+    "untrusted-in-system",
+    inheriting(HOOK_BASE.replace(HOOK, UNTRUSTED), DECLARED, ""),
+    "registration",
+  ),
+
   "a declared hook": right(declaring(LEGAL)),
   "a tool with no hook": right(main(tool("", ""))),
   "one silent family": right(declaring('{ chat: null, desk: "instruction_prompt" }')),

@@ -14,6 +14,6 @@ test("the example's command shows the checker and ESLint rejecting them", () => 
   const args = ["--import", "tsx", "examples/wrong-declarations/main.ts"];
   const env = { ...process.env, FORCE_COLOR: "0" };
   const { status, stdout } = spawnSync(process.execPath, args, { encoding: "utf8", env });
-  expect(stdout).toMatch(/11 errors, 2 warnings[^]*\$ eslint tools[^]*11 errors, 2 warnings/);
+  expect(stdout).toMatch(/12 errors, 2 warnings[^]*\$ eslint tools[^]*12 errors, 2 warnings/);
   expect(status).toBe(0);
 });

@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
 import { ts } from "./compiler.cjs";
 import { CODES } from "../../core/src/internal.js";
-import { analyze } from "./analyze.js";
 import { attempt } from "./attempt.js";
+import { analyzeClasses } from "./classes/analyze-classes.js";
+import { analyzeDefinitions } from "./definitions/analyze-definitions.js";
+import { Evaluator } from "./evaluator/evaluator.js";
 import { type Disk, lookAtDisk } from "./files/disk.js";
 import { isJavaScript } from "./files/extensions.js";
 import { Program } from "./files/program.js";
@@ -66,12 +68,14 @@ export class Checker {
   }
 
   #report(source: Source, disk: Disk): FileReport {
-    const { tools, findings } = analyze(new Program(source, disk, this.#sources, this.#types));
-    const diagnostics = findings
+    const evaluator = new Evaluator(new Program(source, disk, this.#sources, this.#types));
+    const analyses = [analyzeClasses(evaluator), ...analyzeDefinitions(evaluator)];
+    const diagnostics = analyses
+      .flatMap(({ findings }) => findings)
       .filter(({ code, node }) => !isSuppressed(source.ast, code, node))
       .map((finding) => diagnosticOf(source.path, finding, rangeOfNode(finding.node)));
     return {
-      tools: tools.sort(byPlace),
+      tools: analyses.flatMap(({ tools }) => tools).sort(byPlace),
       diagnostics: distinct([...syntaxDiagnostics(source), ...diagnostics]).sort(byPlace),
     };
   }

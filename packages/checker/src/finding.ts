@@ -1,5 +1,5 @@
 import type { ts } from "./compiler.cjs";
-import type { DiagnosticCode, SourceRange, Suggestion } from "./report.js";
+import type { DiagnosticCode, SourceRange, Suggestion, ToolSummary } from "./report.js";
 
 /** A diagnostic that still points at a node, which is always one of the checked file. */
 export interface Finding {
@@ -10,6 +10,24 @@ export interface Finding {
   /** It rests on a name alone, so it is a warning whatever its code. */
   readonly isGuess?: boolean;
   readonly suggestions?: readonly Suggestion[];
+}
+
+/** The tools in some code, and what is wrong with them. */
+export interface Analysis {
+  readonly tools: readonly ToolSummary[];
+  readonly findings: readonly Finding[];
+}
+
+/** A question about a tool that its source does not answer. */
+export function cannotTell(
+  className: string,
+  question: string,
+  cause: string,
+  node: ts.Node,
+): Finding {
+  const subject = className.replace(/^An /, "an ");
+  const message = `Cannot tell whether ${subject} ${question}: ${cause}. It is still checked at run time.`;
+  return { code: "unresolved", className, node, message };
 }
 
 export function rangeOf(ast: ts.SourceFile, start: number, end: number): SourceRange {

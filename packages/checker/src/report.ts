@@ -34,9 +34,10 @@ export interface Diagnostic extends SourceRange {
   readonly suggestions: readonly Suggestion[];
 }
 
-/** A class that extends `BaseTool`. */
+/** A class that extends `BaseTool`, or a call of `defineTool`. */
 export interface ToolSummary extends SourceRange {
   readonly file: string;
+  /** For a tool without a class, `defineTool("its_name")`. */
   readonly className: string;
   /** The tool's `name`, if it is a constant. */
   readonly name: string | null;

@@ -20,11 +20,20 @@ export function isSuppressed(
 function startsAround(place: ts.Node): number[] {
   const starts: number[] = [];
   for (let node: ts.Node | undefined = place; node; node = node.parent) {
-    if (ts.isClassLike(node) || ts.isClassElement(node))
+    if (ts.isClassLike(node) || ts.isClassElement(node) || isHookProperty(node))
       starts.push(node.getStart(), (node.name ?? node).getStart());
+    else if (ts.isCallExpression(node) && node.arguments.some(hasHook))
+      starts.push(node.getStart());
   }
   return starts;
 }
+
+const isHookProperty = (node: ts.Node): node is ts.ObjectLiteralElement =>
+  ts.isObjectLiteralElement(node) && node.name?.getText() === "formatPrompt";
+
+/** The call that is given such an object stands for a class. */
+const hasHook = (node: ts.Node): boolean =>
+  ts.isObjectLiteralExpression(node) && node.properties.some(isHookProperty);
 
 /** Other comments may come between, such as another tool's directive. */
 function codesAbove(ast: ts.SourceFile, offset: number): string[] {

@@ -2,12 +2,16 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll } from "@jest/globals";
-import { Checker, type Diagnostic, SOURCE_EXTENSIONS } from "../src/index.js";
+import { Checker, type CheckerOptions, type Diagnostic, SOURCE_EXTENSIONS } from "../src/index.js";
 
 export const IMPORT = `import { BaseTool, InjectPrompt } from "inject-prompt";\n`;
 export const LEGAL = `{ chat: "system_msg_prompt", desk: "system_prompt" }`;
 export const CLOSED = `{ chat: "system_msg_prompt", desk: "purpose_prompt" }`;
 export const HOOK = `formatPrompt() { return "text"; }`;
+
+/** A module with the declared tool `T`: its hook's body, its other members, and code above it. */
+export const toolWith = (body: string, members = "", head = "") =>
+  `${IMPORT}${head}\n@InjectPrompt(${LEGAL})\nexport class T extends BaseTool {\n${members}\nformatPrompt(ctx) {\n${body}\n}\n}`;
 
 export type Files = Record<string, string | Buffer>;
 
@@ -28,10 +32,10 @@ export function project(files: Files) {
 }
 
 /** Checks every source of a project outside node_modules. A lone string is the file tool.ts. */
-export function check(given: Files | string) {
+export function check(given: Files | string, options: CheckerOptions = {}) {
   const files = typeof given === "string" ? { "tool.ts": given } : given;
   const root = project(files);
-  const checker = new Checker();
+  const checker = new Checker(options);
   const reports = Object.keys(files)
     .filter(
       (name) =>
@@ -46,7 +50,8 @@ export function check(given: Files | string) {
 
 export const brief = ({ className, code }: Diagnostic) => `${className} ${code}`;
 
-export const verdicts = (files: Files | string) => check(files).diagnostics.map(brief);
+export const verdicts = (files: Files | string, options?: CheckerOptions) =>
+  check(files, options).diagnostics.map(brief);
 
 /** The text that a one-line diagnostic underlines. */
 export function underlined(text: string, { line, column, endColumn }: Diagnostic) {

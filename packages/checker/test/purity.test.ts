@@ -1,9 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { FS, HOOKS } from "./hooks.js";
-import { check, IMPORT, LEGAL, underlined, verdicts } from "./project.js";
-
-const tool = (body: string, members = "", head = "") =>
-  `${IMPORT}${head}\n@InjectPrompt(${LEGAL})\nexport class T extends BaseTool {\n${members}\nformatPrompt(ctx) {\n${body}\n}\n}`;
+import { check, IMPORT, LEGAL, toolWith as tool, underlined, verdicts } from "./project.js";
 
 describe.each(HOOKS)("a hook %s", (_, expected, cases) => {
   test.each(cases.map((parts) => [parts[0], tool(...parts)]))("with: %s", (_, text) => {

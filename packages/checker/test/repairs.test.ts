@@ -135,3 +135,41 @@ describe("an ignore comment", () => {
     expect(above(line, comment)).toEqual(left);
   });
 });
+
+describe("help in the editor", () => {
+  const OURS = 'import { defineTool } from "inject-prompt";\n';
+
+  test.each([
+    tool(LEGAL, HOOK.replace("Prompt", "Promt")),
+    `${OURS}defineTool({ position: ${LEGAL}, formatPromt: () => "" });`,
+  ])("names the hook that a near miss meant (%#)", (text) => {
+    expect(check(text).diagnostics[0]?.message).toContain('Did you mean "formatPrompt"?');
+    expect(repairs(text)).toEqual([text.replace("formatPromt", "formatPrompt")]);
+  });
+
+  test.each([
+    ["(ctx) { return `${Date.now()}`; }", "(ctx) { return `${ctx.now}`; }"],
+    ["(c) { return new Date().toJSON(); }", "(c) { return new Date(c.now).toJSON(); }"],
+    ["({ step }) { return `${Date.now()}`; }", "({ now, step }) { return `${now}`; }"],
+    ["() { return `${Date.now()}`; }", "(ctx: PromptContext) { return `${ctx.now}`; }"],
+  ])("replaces the clock in %s", (before, after) => {
+    expect(repairs(tool(LEGAL, `formatPrompt${before}`))).toEqual([
+      expect.stringContaining(`formatPrompt${after}`),
+    ]);
+  });
+
+  test("gives a defined tool a position, and its hook the context", () => {
+    expect(repairs(`${OURS}defineTool({ ${HOOK} });`)).toEqual([
+      `${OURS}defineTool({ position: ${LEGAL}, ${HOOK} });`,
+    ]);
+    const timed = (hook: string) =>
+      `${OURS}defineTool({ position: ${LEGAL}, formatPrompt: ${hook} });`;
+    expect(repairs(timed("() => Date.now()"))).toEqual([timed("(ctx) => ctx.now")]);
+  });
+
+  test("offers an untrusted tool only positions outside the system prompt", () => {
+    const members = `readonly untrusted = true; ${HOOK}`;
+    expect(repairs(tool('{ chat: "system_msg_prompt", desk: null }', members))).toHaveLength(3);
+    expect(repairs(`${IMPORT}export class T extends BaseTool { ${members} }`)).toHaveLength(1);
+  });
+});

@@ -1,24 +1,35 @@
-import { ts } from "../compiler.cjs";
-import { type ClassFacts, FAMILIES, type Fault, judgeClass } from "../../../core/src/internal.js";
-import type { Finding } from "../finding.js";
+import type { ts } from "../compiler.cjs";
+import {
+  type ClassFacts,
+  type DeclarationFacts,
+  type Fault,
+  judgeClass,
+} from "../../../core/src/internal.js";
+import { cannotTell, type Finding } from "../finding.js";
 import type { Application, Evaluator } from "../evaluator/evaluator.js";
 import { isAmbient, type Member } from "../evaluator/members.js";
+import { property } from "../evaluator/properties.js";
 import { originOf } from "../evaluator/values.js";
 import { baseExpression } from "../syntax/nodes.js";
 import { type Source, sourceOf } from "../syntax/source.js";
 import { alwaysRuns, type Applications } from "./applications.js";
 import type { ClassModel } from "./class-model.js";
-import { type Declaration, positionNode, readDeclaration } from "./declaration.js";
+import {
+  type Declaration,
+  familyOf,
+  positionNode,
+  readDeclaration,
+  unknownPosition,
+} from "./declaration.js";
 import { anchorOf, classNameOf } from "./naming.js";
 import type { Subject } from "./subjects.js";
 import {
   declarationSuggestions,
-  keySuggestions,
   methodSuggestions,
   misspeltHook,
-  spellingSuggestions,
+  repositionSuggestions,
 } from "./suggestions.js";
-import { hiddenMethodsCause } from "./tool-members.js";
+import { hiddenMethodsCause, isCertainlyTrue } from "./tool-members.js";
 import { isAbstract, isOnlyExtended } from "./usage.js";
 
 /** Has core judge one class, and points each fault at the code that causes it. */
@@ -63,6 +74,11 @@ export class DeclarationJudge {
     const certain = model.own.filter((other) => alwaysRuns(other, model.value));
     const isRepeat = application !== undefined && certain.indexOf(application) > 0;
     const declarations = declaration ? [declaration.facts] : [];
+    const instantiable =
+      role !== "made" &&
+      model.isTool === "yes" &&
+      !isAbstract(model.value.node) &&
+      !isAmbient(model.value.node);
     return {
       className: model.className,
       isTool: model.isTool !== "no",
@@ -71,14 +87,24 @@ export class DeclarationJudge {
       inheritsDeclaration: model.hook
         ? model.inherited !== undefined || model.own.length > 0
         : typeof model.inherited === "object",
-      instantiable:
-        role !== "made" &&
-        model.isTool === "yes" &&
-        !isAbstract(model.value.node) &&
-        !isAmbient(model.value.node),
+      instantiable,
       hook: model.hookKind,
       overrides: [...model.overrides.keys()],
+      untrustedAt: declaration || instantiable ? this.#untrustedAt(declaration) : undefined,
     };
+  }
+
+  /** The effective declaration of a class that is certainly untrusted, if this file answers for it. */
+  #untrustedAt(declaration: Declaration | undefined): DeclarationFacts | undefined {
+    const { own, inherited } = this.model;
+    const isInherited = own.length === 0 && typeof inherited === "object";
+    if ((!declaration && !isInherited) || !this.#isUntrusted()) return undefined;
+    return (isInherited ? readDeclaration(this.evaluator, inherited.declarer) : declaration)?.facts;
+  }
+
+  #isUntrusted(): boolean {
+    const instance = { kind: "instance", of: this.model.value } as const;
+    return isCertainlyTrue(property(this.evaluator, instance, "untrusted"));
   }
 
   #place(
@@ -111,26 +137,16 @@ export class DeclarationJudge {
       case "not-a-tool":
       case "duplicate-declaration":
         return [{ ...finding, node: site }];
-      default:
-        return application && declaration
-          ? [{ ...finding, ...this.#atPosition(fault, application, declaration) }]
-          : [];
+      case "no-position":
+      case "invalid-chat-position":
+      case "invalid-desk-position":
+      case "untrusted-in-system": {
+        if (!application) return [{ ...finding, node: this.#anchor }];
+        const family = declaration?.facts === "malformed" ? undefined : familyOf(fault);
+        const node = positionNode(application, family);
+        return [{ ...finding, node, suggestions: repositionSuggestions(fault, node, declaration) }];
+      }
     }
-  }
-
-  #atPosition(
-    fault: Fault,
-    application: Application,
-    { facts, literals }: Declaration,
-  ): Pick<Finding, "node" | "suggestions"> {
-    const family = FAMILIES.find((candidate) => fault.code === `invalid-${candidate}-position`);
-    if (!family || facts === "malformed") return { node: positionNode(application, undefined) };
-    const node = positionNode(application, family);
-    const literal = literals[family];
-    if (facts[family] === undefined && ts.isObjectLiteralExpression(node))
-      return { node, suggestions: keySuggestions(node, family) };
-    const canRespell = fault.suggestion && literal && this.#isLocal(literal);
-    return { node, suggestions: canRespell ? spellingSuggestions(literal, fault.suggestion) : [] };
   }
 
   #missingHook(finding: Omit<Finding, "node">): Finding {
@@ -153,7 +169,9 @@ export class DeclarationJudge {
       applications.doubtFromLoops(model.value);
     if (doubt) return [this.#unresolved("declares where its text goes", doubt)];
     const suggestions =
-      role === "written" ? declarationSuggestions(evaluator, model.value.node) : [];
+      role === "written"
+        ? declarationSuggestions(evaluator, model.value.node, this.#isUntrusted())
+        : [];
     return [{ ...finding, node: this.#anchor, suggestions }];
   }
 
@@ -170,18 +188,11 @@ export class DeclarationJudge {
     return [{ ...finding, message: finding.message + source, node: this.#anchor }];
   }
 
-  #unresolvedPosition(application: Application, { unknowns }: Declaration): Finding[] {
-    const family = FAMILIES.find((candidate) => unknowns[candidate]);
-    const value = family && unknowns[family];
-    // A factory's or wrapper's parameter is judged where the function is called.
-    if (!value || value.parameter) return [];
-    return [
-      this.#unresolved(
-        `declares a legal ${family} position`,
-        value.cause,
-        positionNode(application, family),
-      ),
-    ];
+  #unresolvedPosition(application: Application, declaration: Declaration): Finding[] {
+    const unknown = unknownPosition(declaration);
+    if (!unknown) return [];
+    const node = positionNode(application, unknown.family);
+    return [this.#unresolved(`declares a legal ${unknown.family} position`, unknown.cause, node)];
   }
 
   #unresolvedBase(): Finding[] {
@@ -192,13 +203,7 @@ export class DeclarationJudge {
   }
 
   #unresolved(question: string, cause: string, node = this.#anchor): Finding {
-    const { className } = this.model;
-    return {
-      code: "unresolved",
-      className,
-      node,
-      message: `Cannot tell whether ${className.replace(/^An /, "an ")} ${question}: ${cause}. It is still checked at run time.`,
-    };
+    return cannotTell(this.model.className, question, cause, node);
   }
 
   #isLocal(node: ts.Node): boolean {

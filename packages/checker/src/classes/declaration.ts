@@ -3,6 +3,7 @@ import type { Family } from "../../../core/src/index.js";
 import {
   type DeclarationFacts,
   FAMILIES,
+  type Fault,
   judgePosition,
   UNKNOWN_POSITION,
 } from "../../../core/src/internal.js";
@@ -11,6 +12,7 @@ import { property } from "../evaluator/properties.js";
 import {
   callChain,
   type Declarer,
+  isOpaque,
   optionsOf,
   originOf,
   settle,
@@ -18,10 +20,11 @@ import {
   unknown,
   type Value,
 } from "../evaluator/values.js";
+import type { ToolSummary } from "../report.js";
 import { contains, quote, unwrap } from "../syntax/nodes.js";
 import { hasSyntaxError } from "../syntax/source.js";
 
-/** The argument of one `InjectPrompt(…)`. */
+/** The argument of one `InjectPrompt(…)`, or the `position` that `defineTool` is given. */
 export interface Declaration {
   readonly facts: DeclarationFacts;
   /** The literal that each position was written as. */
@@ -30,13 +33,20 @@ export interface Declaration {
   readonly unknowns: Partial<Record<Family, Unknown>>;
 }
 
+const MALFORMED: Declaration = { facts: "malformed", literals: {}, unknowns: {} };
+
 export function readDeclaration(evaluator: Evaluator, { args, node }: Declarer): Declaration {
   const [first] = args;
   const argument = hasSyntaxError(node)
     ? unknown("it has a syntax error")
-    : first && args.length === 1 && settle(first());
-  if (!argument || !mayBeObject(argument))
-    return { facts: "malformed", literals: {}, unknowns: {} };
+    : first && args.length === 1 && first();
+  return argument ? readPosition(evaluator, argument, node) : MALFORMED;
+}
+
+/** @param node The call that is given the position, to name in a message. */
+export function readPosition(evaluator: Evaluator, value: Value, node: ts.Node): Declaration {
+  const argument = settle(value);
+  if (!mayBeObject(argument)) return MALFORMED;
 
   const facts: Record<Family, unknown> = { chat: UNKNOWN_POSITION, desk: UNKNOWN_POSITION };
   const literals: Partial<Record<Family, ts.Node>> = {};
@@ -62,7 +72,28 @@ export function readDeclaration(evaluator: Evaluator, { args, node }: Declarer):
   return { facts, literals, unknowns };
 }
 
-const isOpaque = ({ kind }: Value): boolean => kind === "unknown" || kind === "external";
+/** The first position that cannot be worked out. A parameter is judged where it gets its value. */
+export function unknownPosition({
+  unknowns,
+}: Declaration): { family: Family; cause: string } | undefined {
+  const family = FAMILIES.find((candidate) => unknowns[candidate]);
+  const value = family && unknowns[family];
+  return value && !value.parameter ? { family, cause: value.cause } : undefined;
+}
+
+/** A declaration as `list` shows it. */
+export function summaryOf({ facts }: Declaration): ToolSummary["position"] {
+  if (facts === "malformed") return "unknown";
+  const { chat, desk } = facts;
+  return isWritten(chat) && isWritten(desk) ? { chat, desk } : "unknown";
+}
+
+const isWritten = (position: unknown): position is string | null =>
+  position === null || typeof position === "string";
+
+/** The family whose position a fault is about, if it is about one. */
+export const familyOf = ({ code, family }: Fault): Family | undefined =>
+  family ?? FAMILIES.find((candidate) => code === `invalid-${candidate}-position`);
 
 function mayBeObject(value: Value): boolean {
   if (value.kind === "literal") return ts.isObjectLiteralExpression(value.node);

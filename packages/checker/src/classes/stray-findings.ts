@@ -1,12 +1,12 @@
 import { ts } from "../compiler.cjs";
-import { type ClassFacts, FAMILIES, judgeClass } from "../../../core/src/internal.js";
+import { type ClassFacts, judgeClass } from "../../../core/src/internal.js";
 import type { Finding } from "../finding.js";
 import type { Application, Evaluator } from "../evaluator/evaluator.js";
 import { originOf } from "../evaluator/values.js";
 import { quote } from "../syntax/nodes.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Applications } from "./applications.js";
-import { positionNode, readDeclaration } from "./declaration.js";
+import { familyOf, positionNode, readDeclaration } from "./declaration.js";
 
 /** What is wrong where our decorator is put on something that is no class, or on a class unknown. */
 export function strayFindings(evaluator: Evaluator, applications: Applications): Finding[] {
@@ -21,9 +21,9 @@ export function strayFindings(evaluator: Evaluator, applications: Applications):
       hook: "method",
       overrides: [],
     };
-    return judgeClass(facts).map(({ code, message }) => {
-      const family = FAMILIES.find((candidate) => code === `invalid-${candidate}-position`);
-      const node = isTool ? positionNode(application, family) : originOf(application);
+    return judgeClass(facts).map((fault) => {
+      const { code, message } = fault;
+      const node = isTool ? positionNode(application, familyOf(fault)) : originOf(application);
       return { code, className: null, message, node };
     });
   };

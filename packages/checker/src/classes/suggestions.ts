@@ -1,6 +1,12 @@
 import { ts } from "../compiler.cjs";
 import type { Family } from "../../../core/src/index.js";
-import { didYouMean, openPositions } from "../../../core/src/internal.js";
+import {
+  didYouMean,
+  FAMILIES,
+  type Fault,
+  openPositions,
+  SYSTEM_POSITIONS,
+} from "../../../core/src/internal.js";
 import { insert, replace } from "../edits.js";
 import { isJavaScript } from "../files/extensions.js";
 import type { Evaluator } from "../evaluator/evaluator.js";
@@ -9,8 +15,16 @@ import type { Edit, Suggestion } from "../report.js";
 import { hasModifier, unwrap } from "../syntax/nodes.js";
 import { declaredIn } from "../syntax/scopes.js";
 import { type Source, sourceOf } from "../syntax/source.js";
+import { type Declaration, familyOf } from "./declaration.js";
 
-const USUAL_POSITIONS = `{ chat: "${openPositions("chat")[0]}", desk: "${openPositions("desk")[0]}" }`;
+/** The positions that a tool may choose from. */
+const choicesFor = (family: Family, isUntrusted: boolean): string[] =>
+  openPositions(family).filter((position) => !isUntrusted || position !== SYSTEM_POSITIONS[family]);
+
+function usualPositions(isUntrusted: boolean): string {
+  const entries = FAMILIES.map((family) => `${family}: "${choicesFor(family, isUntrusted)[0]}"`);
+  return `{ ${entries.join(", ")} }`;
+}
 
 const newline = (node: ts.Node): string => (sourceOf(node).text.includes("\r\n") ? "\r\n" : "\n");
 
@@ -22,7 +36,7 @@ function nextLine(node: ts.Node): string {
 }
 
 /** Corrects the spelling of a position, or of a member's name. */
-export function spellingSuggestions(literal: ts.Node, meant: string): Suggestion[] {
+function spellingSuggestions(literal: ts.Node, meant: string): Suggestion[] {
   const mark = ts.isIdentifier(literal) ? "" : literal.getText().charAt(0);
   return [{ title: `Change to "${meant}"`, edits: [replace(literal, mark + meant + mark)] }];
 }
@@ -42,14 +56,44 @@ export function misspeltHook(
   return { hint: "", suggestions: [] };
 }
 
+/** The repairs for a fault in a position, which was reported at `node`. */
+export function repositionSuggestions(
+  fault: Fault,
+  node: ts.Node,
+  declaration: Declaration | undefined,
+): Suggestion[] {
+  const family = familyOf(fault);
+  if (!family || !declaration || declaration.facts === "malformed") return [];
+  if (declaration.facts[family] === undefined && ts.isObjectLiteralExpression(node))
+    return keySuggestions(node, family);
+  const literal = declaration.literals[family];
+  // A constant that is legal in itself may serve other tools, so it must stay as it is.
+  if (fault.code === "untrusted-in-system" && literal === unwrap(node))
+    return choicesFor(family, true).flatMap((other) => spellingSuggestions(literal, other));
+  return fault.suggestion && literal && sourceOf(literal) === sourceOf(node)
+    ? spellingSuggestions(literal, fault.suggestion)
+    : [];
+}
+
+/** Gives the object that `defineTool` takes the usual positions, in front of its hook. */
+export function positionSuggestions(hook: ts.Node, isUntrusted: boolean): Suggestion[] {
+  const entry = `position: ${usualPositions(isUntrusted)}`;
+  return [{ title: `Add ${entry}`, edits: [insert(hook.getStart(), entry + separatorAt(hook))] }];
+}
+
+/** The comma and the space that a new member needs beside this one. */
+function separatorAt(member: ts.Node): string {
+  const isStacked = sourceOf(member).text.slice(member.pos, member.getStart()).includes("\n");
+  return `,${isStacked ? nextLine(member) : " "}`;
+}
+
 /** Adds the missing key, once for each value that it may have. */
-export function keySuggestions(object: ts.ObjectLiteralExpression, family: Family): Suggestion[] {
+function keySuggestions(object: ts.ObjectLiteralExpression, family: Family): Suggestion[] {
   const [first, last] = [object.properties[0], object.properties.at(-1)];
   return [...openPositions(family), null].map((position) => {
     const entry = `${family}: ${JSON.stringify(position)}`;
     if (!first || !last) return { title: `Add ${entry}`, edits: [replace(object, `{ ${entry} }`)] };
-    const isStacked = sourceOf(object).text.slice(first.pos, first.getStart()).includes("\n");
-    const separator = `,${isStacked ? nextLine(first) : " "}`;
+    const separator = separatorAt(first);
     const edit =
       family === "chat"
         ? insert(first.getStart(), entry + separator)
@@ -62,10 +106,11 @@ export function keySuggestions(object: ts.ObjectLiteralExpression, family: Famil
 export function declarationSuggestions(
   evaluator: Evaluator,
   node: ts.ClassLikeDeclaration,
+  isUntrusted: boolean,
 ): Suggestion[] {
   const decorator = decoratorIn(evaluator, node.getSourceFile());
   if (!decorator) return [];
-  const declarer = `${decorator.name}(${USUAL_POSITIONS})`;
+  const declarer = `${decorator.name}(${usualPositions(isUntrusted)})`;
   const suggest = (title: string, ...edits: Edit[]): Suggestion[] => [
     { title: `Add ${title}`, edits: [...decorator.edits, ...edits] },
   ];

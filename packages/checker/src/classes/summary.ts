@@ -5,7 +5,7 @@ import { settle } from "../evaluator/values.js";
 import type { ToolSummary } from "../report.js";
 import type { Applications } from "./applications.js";
 import type { ClassModel } from "./class-model.js";
-import { readDeclaration } from "./declaration.js";
+import { readDeclaration, summaryOf } from "./declaration.js";
 import { anchorOf } from "./naming.js";
 import { isAbstract } from "./usage.js";
 
@@ -38,12 +38,6 @@ function positionOf(
       (hook && lineage.classes.some((link) => applications.doubtAbout(link)));
     return mayBeHidden ? "unknown" : null;
   }
-  const facts =
-    application === "hidden" ? "malformed" : readDeclaration(evaluator, application.declarer).facts;
-  if (facts === "malformed") return "unknown";
-  const { chat, desk } = facts;
-  return isWritten(chat) && isWritten(desk) ? { chat, desk } : "unknown";
+  if (application === "hidden") return "unknown";
+  return summaryOf(readDeclaration(evaluator, application.declarer));
 }
-
-const isWritten = (position: unknown): position is string | null =>
-  position === null || typeof position === "string";

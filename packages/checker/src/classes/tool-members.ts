@@ -2,7 +2,13 @@ import { ts } from "../compiler.cjs";
 import { type ClassFacts, FINAL_METHODS, type FinalMethod } from "../../../core/src/internal.js";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { type Member, ownMembers } from "../evaluator/members.js";
-import type { ClassValue } from "../evaluator/values.js";
+import {
+  type ClassValue,
+  type FunctionValue,
+  optionsOf,
+  settle,
+  type Value,
+} from "../evaluator/values.js";
 import { hasModifier } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
 import { sourceOf } from "../syntax/source.js";
@@ -36,11 +42,15 @@ function kindOf(evaluator: Evaluator, { node, frame, placement }: Member): Class
   if (placement === "field" || ts.isAccessor(node)) return "field";
   const value = evaluator.evaluate(node, frame);
   if (value.kind === "constant") return "none";
-  const isAsync =
-    value.kind === "function" &&
-    (value.node.asteriskToken || hasModifier(value.node, ts.SyntaxKind.AsyncKeyword));
-  return isAsync ? "async" : "method";
+  return value.kind === "function" && isAsync(value) ? "async" : "method";
 }
+
+/** A generator counts as async. */
+export const isAsync = ({ node }: FunctionValue): boolean =>
+  node.asteriskToken !== undefined || hasModifier(node, ts.SyntaxKind.AsyncKeyword);
+
+export const isCertainlyTrue = (value: Value): boolean =>
+  optionsOf(settle(value)).every((option) => option.kind === "constant" && option.value === true);
 
 /** Why a class may have methods that its source does not show: some mixins copy them in. */
 export function hiddenMethodsCause(evaluator: Evaluator, value: ClassValue): string | undefined {

@@ -11,6 +11,7 @@ import {
   type Frame,
   type FunctionValue,
   type Namespace,
+  OUR_EXPORTS,
   OUR_MODULE,
   settle,
   type Unknown,
@@ -21,7 +22,7 @@ import {
 
 /** Deno and Bun also take `npm:` and a version. */
 const OUR_SPECIFIER = new RegExp(`^(?:npm:)?${OUR_MODULE}(?:@[^/]+)?$`);
-const OUR_EXPORTS: Value = { kind: "external", module: OUR_MODULE, path: [] };
+const OUR_PACKAGE: Value = { kind: "external", module: OUR_MODULE, path: [] };
 
 /** The value of a name in an import or export clause, or `undefined` for any other node. */
 export function importedValue(
@@ -87,7 +88,7 @@ function load(
 ): Value {
   if (name.kind !== "constant") return unknown("its module is chosen at run time");
   const module = String(name.value);
-  if (OUR_SPECIFIER.test(module)) return OUR_EXPORTS;
+  if (OUR_SPECIFIER.test(module)) return OUR_PACKAGE;
   if (isBuiltin(module)) return { kind: "external", module, path: [] };
 
   const { program } = evaluator;
@@ -99,7 +100,7 @@ function load(
     if (resolution.local) return failed;
     return { kind: "external", module, path: [], missing: failed.cause, open: () => failed };
   }
-  if (!module.startsWith(".") && program.isOurEntry(resolution.path)) return OUR_EXPORTS;
+  if (!module.startsWith(".") && program.isOurEntry(resolution.path)) return OUR_PACKAGE;
   const open = (): Value => {
     const source = program.open(resolution.path);
     return "problem" in source ? failure(source.problem) : view(source);
@@ -179,7 +180,7 @@ export function starredExport(
   const value = ownProperty(evaluator, module, name);
   if (module.kind !== "external" || value?.kind !== "external") return value;
   if (module.module === OUR_MODULE)
-    return name === "BaseTool" || name === "InjectPrompt" ? value : undefined;
+    return OUR_EXPORTS.some((ours) => ours === name) ? value : undefined;
   // A package has any name that it is asked for, which must not hide a later star's real one.
   const inside = settle(value);
   if (inside.kind === "unknown") return { ...inside, likely: () => value };

@@ -2,6 +2,7 @@ import type { ts } from "../compiler.cjs";
 import { contains } from "../syntax/nodes.js";
 
 export const OUR_MODULE = "inject-prompt";
+export const OUR_EXPORTS = ["BaseTool", "InjectPrompt", "defineTool"] as const;
 
 /** Steps in an external path, beside property names: the result of a call, and a value of a type. */
 export const RESULT = "()";
@@ -149,7 +150,10 @@ export const isClass = (value: Value): boolean =>
 export const isDeclarer = (value: Value): boolean =>
   optionsOf(value).some(({ kind }) => kind === "declarer");
 
-export function isOurs(value: Value, name: "BaseTool" | "InjectPrompt"): boolean {
+/** Whether the source does not show what a value is. */
+export const isOpaque = ({ kind }: Value): boolean => kind === "unknown" || kind === "external";
+
+export function isOurs(value: Value, name: (typeof OUR_EXPORTS)[number]): boolean {
   return value.kind === "external" && value.module === OUR_MODULE && value.path.join() === name;
 }
 

@@ -36,16 +36,16 @@ export class ImportGraph {
 
   namesUs(path: string): boolean {
     return memo(this.#naming, path, () => {
-      if (!isManifest(path)) return namesUs(this.#text(path));
+      if (!isManifest(path)) return namesUs(this.text(path));
       const { types, main } = this.#manifest(path);
       const entry = sourceAt(resolve(dirname(path), String(types ?? main ?? "index")));
-      return [path, ...entry].some((file) => /["']inject-prompt["']/.test(this.#text(file)));
+      return [path, ...entry].some((file) => /["']inject-prompt["']/.test(this.text(file)));
     });
   }
 
   importsOf(path: string): readonly string[] {
     return memo(this.#imports, path, () => {
-      if (!isManifest(path)) return this.importsIn(path, this.#text(path));
+      if (!isManifest(path)) return this.importsIn(path, this.text(path));
       const { dependencies, peerDependencies } = this.#manifest(path);
       const names = Object.keys({ ...dependencies, ...peerDependencies });
       return names.flatMap((name) => this.#package(name, path));
@@ -121,13 +121,13 @@ export class ImportGraph {
 
   #manifest(path: string): Manifest {
     try {
-      return { ...JSON.parse(this.#text(path)) };
+      return { ...JSON.parse(this.text(path)) };
     } catch {
       return {};
     }
   }
 
-  #text(path: string): string {
+  text(path: string): string {
     const text = this.layout.read(path);
     return typeof text === "string" ? text : "";
   }

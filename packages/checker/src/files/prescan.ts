@@ -1,8 +1,8 @@
 // Decides from text alone, without the compiler, which files and imports cannot lead to a tool.
 // It may answer "may" too often, which only costs a parse.
-import { memo } from "../memo.js";
 import { namesUs } from "../syntax/our-names.js";
 import type { ImportGraph } from "./import-graph.js";
+import { Reachability } from "./reachability.js";
 
 /** What a file that never names us can do with a tool, or with our decorator, that it imports. */
 const SHAPES = [
@@ -20,46 +20,60 @@ const DECORATOR = /(?:^|[;}=(]|\b(?:export|default|return))[ \t]*@[\p{L}_$(]/mu;
 const hasShape = (text: string): boolean =>
   SHAPES.some((shape) => shape.test(text)) || (text.includes("class") && DECORATOR.test(text));
 
+const RE_EXPORT = /\bexport\s*[*{]|\bmodule\.exports\b|__exportStar/;
+
 export class Prescan {
-  readonly #leadsToUs = new Map<string, boolean>();
-  readonly #importLeadsToUs = new Map<string, boolean>();
+  readonly #toUs: Reachability;
+  readonly #toDefineTool: Reachability;
+  /** As `#toDefineTool`, but only through files that may pass a factory on unchanged. */
+  readonly #toFactory: Reachability;
 
   /** @param limit How many files one question may read. Past it, the answer is "may". */
   constructor(
     private readonly graph: ImportGraph,
-    private readonly limit: number,
-  ) {}
+    limit: number,
+  ) {
+    const imports = (path: string): readonly string[] => graph.importsOf(path);
+    const defines = (path: string): boolean =>
+      graph.text(path).includes("defineTool") && this.mayLeadToUs(path);
+    this.#toUs = new Reachability((path) => graph.namesUs(path), imports, limit);
+    this.#toDefineTool = new Reachability(defines, imports, limit);
+    this.#toFactory = new Reachability(
+      defines,
+      (path) => (RE_EXPORT.test(graph.text(path)) ? imports(path) : []),
+      limit,
+    );
+  }
 
   /** Whether a file is worth parsing. Most files of most projects are not. */
   mayHoldTool(path: string, text: string): boolean {
-    return namesUs(text) || (hasShape(text) && this.#search(this.graph.importsIn(path, text)));
+    return (
+      namesUs(text) ||
+      (hasShape(text) && this.#toUs.from(this.graph.importsIn(path, text))) ||
+      this.mayDefineTool(path, text)
+    );
+  }
+
+  /**
+   * Whether a file may call `defineTool` or a factory. A file that has none of our names must
+   * import the factory itself, or nearly every file above a list of tools would be parsed.
+   */
+  mayDefineTool(path: string, text: string): boolean {
+    const imports = (): readonly string[] => this.graph.importsIn(path, text);
+    if (text.includes("defineTool")) return namesUs(text) || this.#toUs.from(imports());
+    return (namesUs(text) ? this.#toDefineTool : this.#toFactory).from(imports());
   }
 
   /** Whether a file names us, or imports one that does, however indirectly. */
   mayLeadToUs(path: string): boolean {
-    return this.#search([path]);
+    return this.#toUs.from([path]);
+  }
+
+  mayLeadToDefineTool(path: string): boolean {
+    return this.#toDefineTool.from([path]);
   }
 
   importMayLeadToUs(specifier: string, importer: string): boolean {
-    return memo(this.#importLeadsToUs, `${importer}\0${specifier}`, () =>
-      this.#search(this.graph.targetsOf(specifier, importer)),
-    );
-  }
-
-  #search(starts: readonly string[]): boolean {
-    const known = this.#leadsToUs;
-    const importers = new Map<string, string | undefined>(starts.map((path) => [path, undefined]));
-    for (const path of importers.keys()) {
-      if (known.get(path) === false) continue;
-      if (importers.size > this.limit) return true;
-      if (known.get(path) || this.graph.namesUs(path)) {
-        for (let at: string | undefined = path; at; at = importers.get(at)) known.set(at, true);
-        return true;
-      }
-      for (const next of this.graph.importsOf(path))
-        if (!importers.has(next)) importers.set(next, path);
-    }
-    for (const path of importers.keys()) known.set(path, false);
-    return false;
+    return namesUs(specifier) || this.#toUs.from(this.graph.targetsOf(specifier, importer));
   }
 }

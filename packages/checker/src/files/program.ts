@@ -37,10 +37,21 @@ export class Program {
 
   /** Whether an expression may be a tool or our decorator, judged without parsing another file. */
   mayLeadToUs(expression: ts.Node): boolean {
-    const { path, namesUs } = sourceOf(expression);
-    const leadsToUs = (specifier: string | undefined): boolean =>
-      specifier === undefined || this.disk.prescan.importMayLeadToUs(specifier, path);
-    return namesUs || importsBehind(expression).some(leadsToUs);
+    return sourceOf(expression).namesUs || this.#importsLeadToUs(expression).includes(true);
+  }
+
+  /** Whether a callee may be `defineTool` or a factory, judged without parsing another file. */
+  mayLeadToDefineTool(callee: ts.Node): boolean {
+    const imports = this.#importsLeadToUs(callee);
+    return imports.length === 0 || imports.includes(true);
+  }
+
+  #importsLeadToUs(expression: ts.Node): boolean[] {
+    const { path } = sourceOf(expression);
+    return importsBehind(expression).map(
+      (specifier) =>
+        specifier === undefined || this.disk.prescan.importMayLeadToUs(specifier, path),
+    );
   }
 
   /** The sources of the package around `file` that may lead to us, and whose text passes a test. */

@@ -71,7 +71,7 @@ export function whyUnresolved(callee: Value): string | undefined {
 }
 
 /** A value's options, with what an unknown one is likely to be in its place. */
-function expand(value: Value): Value[] {
+export function expand(value: Value): Value[] {
   const found: Value[] = [];
   const options = new Set(optionsOf(value));
   let guesses = 0;

@@ -4,7 +4,15 @@ import { type Access, isAccess, lastName, unwrap } from "../syntax/nodes.js";
 import { libraryName } from "./library-name.js";
 
 export type Effect =
-  "file" | "network" | "process" | "stream" | "database" | "clock" | "randomness" | "write";
+  | "file"
+  | "network"
+  | "process"
+  | "stream"
+  | "database"
+  | "clock"
+  | "randomness"
+  | "write"
+  | "closure";
 
 /** Functions that have an effect when called or constructed, by module and dotted name. */
 const FUNCTIONS: readonly (readonly [module: RegExp, name: RegExp, effect: Effect])[] = [

@@ -43,15 +43,23 @@ export function looksLikeLogging(node: ts.Node): node is ts.CallExpression {
 
 /** Whether an effect is only the output of a call that looks like logging, and not of its arguments. */
 export function isLogOutput(effect: string, path: readonly ts.Node[]): boolean {
+  const isChange = effect === "write" || effect === "closure";
   const writesLog = (call: ts.Node, index: number): boolean => {
     const inside = path.slice(index + 1);
     return (
       looksLikeLogging(call) &&
       inside.length > 0 &&
+      (OUTPUT.has(effect) || (isChange && isOnOtherObject(call))) &&
       !inside.some((node) => call.arguments.some((argument) => contains(argument, node)))
     );
   };
-  return OUTPUT.has(effect) && path.some(writesLog);
+  return path.some(writesLog);
+}
+
+/** A logger that the tool holds may keep a buffer. A method of the tool itself may not. */
+function isOnOtherObject({ expression }: ts.CallExpression): boolean {
+  const callee = unwrap(expression);
+  return isAccess(callee) && unwrap(callee.expression).kind !== ts.SyntaxKind.ThisKeyword;
 }
 
 function isDiscarded(node: ts.Node): boolean {

@@ -12,11 +12,12 @@ import { contains, quote } from "../syntax/nodes.js";
 import { sourceOf } from "../syntax/source.js";
 import { clockSuggestions } from "./clock-suggestions.js";
 import type { Effect } from "./effects.js";
-import { EffectTracer, type Trace } from "./trace-effects.js";
+import { EffectTracer, type Trace, withoutKnown } from "./trace-effects.js";
 
 const FETCH_ELSEWHERE =
   "The hook runs before every model call, so it must be cheap: do this in prepare or execute, and only read the result here.";
 const SAME_EACH_TIME = "The hook must give the same text each time it is asked:";
+const CHANGE_ELSEWHERE = `${SAME_EACH_TIME} change state in execute, or return the value from prepare.`;
 
 const WORDING: Readonly<Record<Effect, readonly [Finding["code"], deed: string, repair: string]>> =
   {
@@ -31,11 +32,8 @@ const WORDING: Readonly<Record<Effect, readonly [Finding["code"], deed: string, 
       "uses randomness",
       `${SAME_EACH_TIME} draw the value in prepare or execute, and only read it here.`,
     ],
-    write: [
-      "hook-impure",
-      "writes to this",
-      `${SAME_EACH_TIME} change state in execute, or return the value from prepare.`,
-    ],
+    closure: ["hook-impure", "changes a variable outside it", CHANGE_ELSEWHERE],
+    write: ["hook-impure", "writes to this", CHANGE_ELSEWHERE],
   };
 
 /** The IO and impurity of a class's hook, less what is already reported on an ancestor. */
@@ -56,10 +54,6 @@ export function purityFindings(
     const other = isChecked && hookOf(evaluator, modelOf(ancestor));
     return other ? new EffectTracer(evaluator, other).traces : [];
   });
-  const isNew = ({ path }: Trace): boolean =>
-    !inherited.some((other) =>
-      other.path.every((node, index) => node === path.slice(-other.path.length)[index]),
-    );
 
   // The first step that the class's own author wrote, or else the class's name.
   const place = (path: readonly ts.Node[]): ts.Node =>
@@ -68,11 +62,11 @@ export function purityFindings(
         contains(value.node, node) ||
         (model.hook?.owner === value && contains(model.hook.node, node)),
     ) ?? anchorOf(value);
-  return findingsOf(traces.filter(isNew), { className, hook, place });
+  return hookFindings(withoutKnown(traces, inherited), { className, hook, place });
 }
 
 /** Words the traces of a tool's hook. `place` chooses the step of a trace to point at. */
-function findingsOf(
+export function hookFindings(
   traces: readonly Trace[],
   tool: { className: string; hook: FunctionValue; place(path: readonly ts.Node[]): ts.Node },
 ): Finding[] {
@@ -87,10 +81,7 @@ function findingsOf(
       kind,
       (): Finding => {
         const way = describe(steps, node);
-        if (trace.effect === "unresolved") {
-          const message = `Cannot tell whether ${className}.formatPrompt is free of IO: ${way} was not checked, because ${trace.cause}. Repair that, or move the work to prepare or execute.`;
-          return { code: "unresolved", className, node, message };
-        }
+        if (trace.effect === "unresolved") return uncheckedHook(className, way, trace.cause, node);
         const [code, deed, repair] = WORDING[trace.effect];
         const { isGuess } = trace;
         return {
@@ -105,6 +96,17 @@ function findingsOf(
     );
   }
   return [...findings.values()].flatMap((kinds) => [...kinds.values()]);
+}
+
+/** Some code of a hook that could not be read. */
+export function uncheckedHook(
+  className: string,
+  code: string,
+  cause: string,
+  node: ts.Node,
+): Finding {
+  const message = `Cannot tell whether ${className}.formatPrompt is free of IO: ${code} was not checked, because ${cause}. Repair that, or move the work to prepare or execute.`;
+  return { code: "unresolved", className, node, message };
 }
 
 function hookOf(

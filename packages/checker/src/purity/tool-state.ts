@@ -2,13 +2,21 @@ import { ts } from "../compiler.cjs";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { thisOwner } from "../evaluator/expressions.js";
 import { type Code, type Frame, frameAround } from "../evaluator/values.js";
-import { isAccess, kindTest, lastName, returnedExpressions, unwrap } from "../syntax/nodes.js";
+import {
+  contains,
+  isAccess,
+  kindTest,
+  lastName,
+  returnedExpressions,
+  unwrap,
+} from "../syntax/nodes.js";
 import { isReassigned, lookUp } from "../syntax/scopes.js";
 import { gettersOf } from "./candidates.js";
 
 const MAX_STEPS = 256;
 
 const isThis = kindTest("ThisKeyword", "SuperKeyword");
+const isVariable = kindTest("VariableDeclaration", "Parameter", "BindingElement");
 const choosesOperand = kindTest(
   "QuestionQuestionToken",
   "BarBarToken",
@@ -22,15 +30,35 @@ interface Origin extends Code {
   readonly isInside: boolean;
 }
 
-/** Whether an expression may be the tool, or an object that it holds, under any local alias. */
-export function isToolState(evaluator: Evaluator, code: Code, hook: Frame): boolean {
+/**
+ * The effect of changing an object, under any local alias: `"write"` if it may be the tool or
+ * something that the tool holds, and `"closure"` if one of the tool's variables may hold it.
+ */
+export function stateBehind(
+  evaluator: Evaluator,
+  code: Code,
+  hook: Frame,
+  closures: readonly ts.Node[],
+): "write" | "closure" | undefined {
   const origins: Origin[] = [{ ...code, isInside: false }];
   for (const origin of origins) {
     const node = unwrap(origin.node);
-    if (isThis(node) && callBinding(node, origin.frame) === hook) return true;
+    if (isThis(node) && callBinding(node, origin.frame) === hook) return "write";
+    if (isInClosure(node, closures)) return "closure";
     if (origins.length < MAX_STEPS) origins.push(...originsOf(evaluator, { ...origin, node }));
   }
-  return false;
+  return undefined;
+}
+
+/** Whether a node is a variable, or a `this`, that belongs to the code around one of the places. */
+export function isInClosure(node: ts.Node, places: readonly ts.Node[]): boolean {
+  return places.some(({ parent }) => {
+    const owner = isThis(node) && thisOwner(node);
+    if (owner) return contains(owner, parent);
+    if (!ts.isIdentifier(node)) return false;
+    const [declaration] = lookUp(node.text, node);
+    return !!declaration && isVariable(declaration) && lookUp(node.text, parent)[0] === declaration;
+  });
 }
 
 function originsOf(evaluator: Evaluator, { node, frame, isInside }: Origin): Origin[] {

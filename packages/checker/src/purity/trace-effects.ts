@@ -9,8 +9,8 @@ import { type Effect, effectOfCall, effectOfSpelling } from "./effects.js";
 import { callbacksOf, type Invocation, isInvocation, readInvocation } from "./invocation.js";
 import { CONTEXT, liveParts } from "./live-code.js";
 import { isLogger, isLogOutput, looksLikeLogging } from "./logging.js";
-import { isToolState } from "./tool-state.js";
-import { objectChangedBy, objectsWrittenBy } from "./writes.js";
+import { isInClosure, stateBehind } from "./tool-state.js";
+import { objectChangedBy, objectsWrittenBy, variablesWrittenBy } from "./writes.js";
 
 const MAX_CALL_DEPTH = 40;
 const MAX_FOLLOWED_CALLS = 5000;
@@ -24,6 +24,15 @@ type Observation =
 /** `path` is the way to it: first the code in the hook, and last the code that has it. */
 export type Trace = Observation & { readonly path: readonly ts.Node[] };
 
+/** Leaves out the traces that end as a known one does. */
+export function withoutKnown(traces: readonly Trace[], known: readonly Trace[]): Trace[] {
+  const endsAs = ({ path }: Trace, other: Trace): boolean =>
+    other.path.every((node, index) => node === path.at(index - other.path.length));
+  return traces.filter(
+    (trace) => !known.some((other) => other.effect === trace.effect && endsAs(trace, other)),
+  );
+}
+
 /** Walks a hook, and every function of the project that it calls, looking for effects. */
 export class EffectTracer {
   readonly traces: Trace[] = [];
@@ -33,9 +42,11 @@ export class EffectTracer {
   readonly #visits = new Map<ts.Node, number>();
   #followed = 0;
 
+  /** @param closures The places whose variables are the state of a tool that has no class. */
   constructor(
     private readonly evaluator: Evaluator,
     hook: FunctionValue,
+    private readonly closures: readonly ts.Node[] = [],
   ) {
     const args = hook.node.parameters.map(
       (parameter, index) => () =>
@@ -88,6 +99,8 @@ export class EffectTracer {
 
   #check(node: ts.Node, frame: Frame): void {
     for (const object of objectsWrittenBy(node)) this.#checkWrite(object, node, frame);
+    const isState = (name: ts.Node): boolean => isInClosure(name, this.closures);
+    if (variablesWrittenBy(node).some(isState)) this.#record({ effect: "closure" }, node);
     if (isInvocation(node)) this.#checkCall(node, frame);
     else if (isAccess(node) && !isLogger(node))
       this.#followGetters(node.expression, node, node, frame);
@@ -96,8 +109,8 @@ export class EffectTracer {
   }
 
   #checkWrite(object: ts.Node, site: ts.Node, frame: Frame): void {
-    if (isToolState(this.evaluator, { node: object, frame }, this.#root))
-      this.#record({ effect: "write" }, site);
+    const effect = stateBehind(this.evaluator, { node: object, frame }, this.#root, this.closures);
+    if (effect) this.#record({ effect }, site);
   }
 
   #checkCall(node: Invocation, frame: Frame): void {

@@ -18,8 +18,17 @@ const MUTATING_FUNCTIONS = new Set([
 
 /** The objects whose properties an assignment, an increment or a `delete` changes. */
 export function objectsWrittenBy(node: ts.Node): ts.Node[] {
+  return targetsOf(node)
+    .filter(isAccess)
+    .map(({ expression }) => expression);
+}
+
+export const variablesWrittenBy = (node: ts.Node): ts.Node[] =>
+  targetsOf(node).filter(ts.isIdentifier);
+
+function targetsOf(node: ts.Node): ts.Node[] {
   const target = writeTarget(node);
-  return target ? accessesIn(target).map(({ expression }) => expression) : [];
+  return target ? leavesOf(target) : [];
 }
 
 /** The object that a call changes, given what its callee is known to be outside the project. */
@@ -48,13 +57,11 @@ function writeTarget(node: ts.Node): ts.Node | undefined {
     : undefined;
 }
 
-/** The properties that an assignment's left side writes, through any destructuring. */
-function accessesIn(target: ts.Node): Access[] {
+/** What an assignment's left side writes, through any destructuring. */
+function leavesOf(target: ts.Node): ts.Node[] {
   const node = unwrap(target);
-  if (ts.isArrayLiteralExpression(node)) return node.elements.flatMap(accessesIn);
-  if (ts.isObjectLiteralExpression(node))
-    return node.properties
-      .filter(ts.isPropertyAssignment)
-      .flatMap(({ initializer }) => accessesIn(initializer));
-  return isAccess(node) ? [node] : [];
+  if (ts.isArrayLiteralExpression(node)) return node.elements.flatMap(leavesOf);
+  if (ts.isObjectLiteralExpression(node)) return node.properties.flatMap(leavesOf);
+  if (ts.isPropertyAssignment(node)) return leavesOf(node.initializer);
+  return [ts.isShorthandPropertyAssignment(node) ? node.name : node];
 }

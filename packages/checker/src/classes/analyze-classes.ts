@@ -1,24 +1,22 @@
-import { attempt } from "./attempt.js";
-import { Applications } from "./classes/applications.js";
-import { type ClassModel, modelOf } from "./classes/class-model.js";
-import { DeclarationJudge } from "./classes/declaration-findings.js";
-import { anchorOf, classNameOf, nameNodeOf } from "./classes/naming.js";
-import { strayFindings } from "./classes/stray-findings.js";
-import { type Subject, subjectsOf } from "./classes/subjects.js";
-import { summarize } from "./classes/summary.js";
-import { isInstalled } from "./files/extensions.js";
-import type { Program } from "./files/program.js";
-import type { Finding } from "./finding.js";
-import { Evaluator } from "./evaluator/evaluator.js";
-import type { ClassValue } from "./evaluator/values.js";
-import { memo } from "./memo.js";
-import { purityFindings } from "./purity/purity-findings.js";
-import type { ToolSummary } from "./report.js";
-import { sourceOf } from "./syntax/source.js";
+import { attempt } from "../attempt.js";
+import { Applications } from "./applications.js";
+import { type ClassModel, modelOf } from "./class-model.js";
+import { DeclarationJudge } from "./declaration-findings.js";
+import { anchorOf, classNameOf, nameNodeOf } from "./naming.js";
+import { strayFindings } from "./stray-findings.js";
+import { type Subject, subjectsOf } from "./subjects.js";
+import { summarize } from "./summary.js";
+import { isInstalled } from "../files/extensions.js";
+import type { Analysis, Finding } from "../finding.js";
+import type { Evaluator } from "../evaluator/evaluator.js";
+import type { ClassValue } from "../evaluator/values.js";
+import { memo } from "../memo.js";
+import { purityFindings } from "../purity/purity-findings.js";
+import { sourceOf } from "../syntax/source.js";
 
-/** The tools of a program's entry file, and what is wrong with them. */
-export function analyze(program: Program): { tools: ToolSummary[]; findings: Finding[] } {
-  const evaluator = new Evaluator(program);
+/** The tool classes of the entry file, and what is wrong with them. */
+export function analyzeClasses(evaluator: Evaluator): Analysis {
+  const { program } = evaluator;
   const applications = new Applications(evaluator);
   const models = new Map<ClassValue, ClassModel>();
   const model = (value: ClassValue): ClassModel =>
