@@ -7,11 +7,12 @@ import { strayFindings } from "./stray-findings.js";
 import { type Subject, subjectsOf } from "./subjects.js";
 import { summarize } from "./summary.js";
 import { isInstalled } from "../files/extensions.js";
-import type { Analysis, Finding } from "../finding.js";
+import { type Analysis, cannotTell, type Finding } from "../finding.js";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import type { ClassValue } from "../evaluator/values.js";
 import { memo } from "../memo.js";
 import { purityFindings } from "../purity/purity-findings.js";
+import { quote } from "../syntax/nodes.js";
 import { sourceOf } from "../syntax/source.js";
 
 /** The tool classes of the entry file, and what is wrong with them. */
@@ -64,7 +65,9 @@ export function analyzeClasses(evaluator: Evaluator): Analysis {
     const { value } = subject;
     findings.push(...about(value, () => (value.frame ? judgeMade(subject) : judge(subject))));
   }
-  findings.push(...strayFindings(evaluator, applications));
+  evaluator.search(program.entry.ast, () =>
+    findings.push(...strayFindings(evaluator, applications)),
+  );
 
   const tools = subjects
     .filter(({ value, role }) => role === "written" || (value.frame && nameNodeOf(value)))
@@ -79,5 +82,12 @@ export function analyzeClasses(evaluator: Evaluator): Analysis {
   // Hooks come last: they lead furthest, and a limit that one reaches must not spoil a declaration.
   for (const { value } of subjects.filter(({ role }) => role === "written"))
     findings.push(...about(value, () => purityFindings(evaluator, model(value), model)));
+  for (const { node, cause } of evaluator.failures) {
+    if (sourceOf(node) === program.entry)
+      findings.push({
+        ...cannotTell(quote(node), "makes a legal tool", cause, node),
+        className: null,
+      });
+  }
   return { tools, findings };
 }

@@ -28,21 +28,20 @@ export function subjectsOf(evaluator: Evaluator, applications: Applications): Su
     value.kind === "class" && value.frame !== undefined && sourceOf(originOf(value)) === entry;
 
   for (const node of entry.classes) add(evaluator.evaluate(node, undefined), "written");
-  for (const { expression } of entry.constructions.filter(({ expression }) =>
-    isCallResult(expression),
-  )) {
-    if (!evaluator.program.mayLeadToUs(expression)) continue;
-    const value = evaluator.evaluate(expression, undefined);
-    if (isMadeHere(value)) add(value, "constructed");
-  }
-  for (const call of entry.calls.filter(mayMakeTool)) {
-    if (!entry.namesUs && !passesTool(evaluator, call, undefined)) continue;
-    const value = evaluator.evaluate(call, undefined);
-    if (isMadeHere(value)) add(value, "made");
-  }
+  const addMade = (node: ts.Node, role: Subject["role"], isWorthIt: () => boolean): void =>
+    evaluator.search(node, () => {
+      const value = isWorthIt() && evaluator.evaluate(node, undefined);
+      if (value && isMadeHere(value)) add(value, role);
+    });
+  for (const { expression: node } of entry.constructions)
+    addMade(node, "constructed", () => isCallResult(node) && evaluator.program.mayLeadToUs(node));
+  for (const call of entry.calls.filter(mayMakeTool))
+    addMade(call, "made", () => entry.namesUs || passesTool(evaluator, call, undefined));
   for (const value of [...roles.keys()]) {
-    for (const ancestor of lineageOf(evaluator, value).classes.filter(isMadeHere))
-      add(ancestor, "made");
+    evaluator.search(value.node, () => {
+      for (const ancestor of lineageOf(evaluator, value).classes.filter(isMadeHere))
+        add(ancestor, "made");
+    });
   }
   applications.scan(entry);
   for (const application of evaluator.applications) {

@@ -102,10 +102,10 @@ export function standardResult(
     return requireModule(evaluator, first(), site.node);
   if (name !== "Object.assign") return undefined;
   if (first().kind !== "literal") return first();
+  const find = (key: string): Value | undefined =>
+    args.map((part) => ownProperty(evaluator, part(), key)).findLast(Boolean);
   return {
     kind: "namespace",
-    member: (key) =>
-      args.map((part) => ownProperty(evaluator, part(), key)).findLast(Boolean) ??
-      constant(undefined),
+    member: (key) => evaluator.member(site, key, () => find(key)) ?? constant(undefined),
   };
 }

@@ -171,9 +171,11 @@ export function runCallsOnClasses(
 ): void {
   const source = sourceOf(scope);
   for (const node of callsWithin(source, scope)) {
-    if (!mayPassClass(node, frame)) continue;
-    const around = frameAround(node, frame);
-    if (source.namesUs || passesTool(evaluator, node, around)) evaluator.evaluate(node, around);
+    evaluator.search(node, () => {
+      if (!mayPassClass(node, frame)) return;
+      const around = frameAround(node, frame);
+      if (source.namesUs || passesTool(evaluator, node, around)) evaluator.evaluate(node, around);
+    });
   }
 }
 

@@ -210,9 +210,13 @@ function destructuredValue(
       .slice(0, -1)
       .map(({ propertyName, name }) => keyOf(evaluator, propertyName ?? name, frame));
     const whole = evaluator.evaluate(pattern.parent, frame);
+    const rest = { node, frame };
     return {
       kind: "namespace",
-      member: (name) => (taken.includes(name) ? undefined : ownProperty(evaluator, whole, name)),
+      member: (name) =>
+        taken.includes(name)
+          ? undefined
+          : evaluator.member(rest, name, () => ownProperty(evaluator, whole, name)),
     };
   }
   const key = ts.isArrayBindingPattern(pattern)

@@ -1,3 +1,4 @@
+import { attempt } from "../attempt.js";
 import { ts } from "../compiler.cjs";
 import type { Program } from "../files/program.js";
 import { memo } from "../memo.js";
@@ -34,6 +35,8 @@ export class Evaluator {
   readonly applications: Application[] = [];
   /** The classes that were handed to a function which may add methods to them. */
   readonly patched = new Set<Value>();
+  /** The code that a search for tools had to pass over, and why. */
+  readonly failures: { readonly node: ts.Node; readonly cause: string }[] = [];
   readonly #values = new Map<Frame | undefined, Map<ts.Node, Value | typeof PENDING>>();
   readonly #members = new Map<Code, Map<string, unknown>>();
   #depth = 0;
@@ -44,6 +47,13 @@ export class Evaluator {
   /** Gives the next class or hook a budget of its own, so that no other can use it up. */
   renewBudget(): void {
     this.#steps = 0;
+  }
+
+  /** Runs one step of a search. If it fails, that is noted, and the search goes on. */
+  search(node: ts.Node, step: () => void): void {
+    // Deep in a call, there may be no stack left to go on with.
+    if (this.#depth > 0) return step();
+    attempt(step, (cause) => void this.failures.push({ node, cause }));
   }
 
   /** The value of an expression, a declaration or a type. The same question gets the same object. */

@@ -50,6 +50,15 @@ export function inheritedMember(
   name: string,
   side: "instance" | "static",
 ): Value | undefined {
+  return evaluator.member(start, `${side} ${name}`, () => findMember(evaluator, start, name, side));
+}
+
+function findMember(
+  evaluator: Evaluator,
+  start: ClassValue,
+  name: string,
+  side: "instance" | "static",
+): Value | undefined {
   const { classes, base } = visibleAncestry(evaluator, start, side);
   const members = classes.flatMap((owner) => ownMembers(evaluator, owner, name));
   const evaluate = ({ node, frame }: Member): Value => evaluator.evaluate(node, frame);

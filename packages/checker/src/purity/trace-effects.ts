@@ -15,6 +15,7 @@ import { objectChangedBy, objectsWrittenBy, variablesWrittenBy } from "./writes.
 const MAX_CALL_DEPTH = 40;
 const MAX_FOLLOWED_CALLS = 5000;
 const MAX_VISITS = 4;
+const MAX_CHAIN_LINKS = 1000;
 
 /** An effect, or a reason why the walk could not go on. */
 type Observation =
@@ -76,6 +77,10 @@ export class EffectTracer {
     const pending = [body];
     for (let node; (node = pending.pop());) {
       if (!runsInPlace(node)) continue;
+      if (isEndlessChain(node)) {
+        this.#record({ effect: "unresolved", cause: "it chains too many calls to follow" }, node);
+        continue;
+      }
       const current = node;
       const parts: ts.Node[] = [];
       ts.forEachChild(node, (child) => void parts.push(child));
@@ -204,6 +209,13 @@ export class EffectTracer {
 }
 
 const isPlainData = ({ kind }: Value): boolean => kind === "constant" || kind === "unknown";
+
+/** Each link of `a.b().c()…` costs as much as the chain before it. */
+function isEndlessChain(node: ts.Node): boolean {
+  let links = 0;
+  for (; isAccess(node) || ts.isCallExpression(node); node = node.expression) links++;
+  return links > MAX_CHAIN_LINKS;
+}
 
 /** A nested function runs when it is called or passed on, not where it is written. */
 function runsInPlace(node: ts.Node): boolean {
