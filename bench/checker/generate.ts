@@ -21,18 +21,15 @@ export interface Project {
   readonly root: string;
   readonly files: number;
   readonly tools: number;
-  readonly lines: number;
   /** "path code" for each planted error, sorted. */
   readonly planted: readonly string[];
 }
 
 /** Writes a project of `files` sources, of which 15% are tools, and a tenth of those wrong. */
 export function generateProject(root: string, files: number): Project {
-  let lines = 0;
   const write = (path: string, text: string): void => {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);
-    if (path.endsWith(".ts")) lines += text.split("\n").length - 1;
   };
   const folderOf = (index: number): string => `area-${Math.floor(index / FILES_PER_FOLDER)}`;
   const importOf = (index: number) =>
@@ -63,7 +60,7 @@ export function generateProject(root: string, files: number): Project {
 
   write("package.json", JSON.stringify({ type: "module" }));
   write("tsconfig.json", JSON.stringify(TSCONFIG));
-  return { root, files, tools, lines, planted: planted.sort() };
+  return { root, files, tools, planted: planted.sort() };
 }
 
 /** Installs the built package above the projects, with the checkout's dependencies. */
@@ -72,7 +69,7 @@ export function install(folder: string, checkout: string): string {
   for (const name of ["package.json", "dist"])
     cpSync(join(checkout, name), join(home, name), { recursive: true });
   symlinkSync(join(checkout, "node_modules"), join(home, "node_modules"));
-  for (const name of ["@types", "@eslint", "typescript-eslint"]) {
+  for (const name of ["@types", "@eslint", "typescript-eslint", "@ai-sdk", "@opentelemetry"]) {
     symlinkSync(join(checkout, "node_modules", name), join(folder, "node_modules", name));
   }
   return home;

@@ -1,4 +1,4 @@
-// Holds the checker's cost against tsc's and ESLint's on a generated project. Exits 1 on a miss.
+// Holds the checker's cost against tsc's and ESLint's on real and generated projects. Exits 1 on a miss.
 import assert from "node:assert/strict";
 import { copyFileSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
@@ -8,14 +8,17 @@ import { parseArgs } from "node:util";
 import type { ESLint } from "eslint";
 import { generateProject, install, type Project } from "./generate.js";
 import { median, runNode } from "./measure.js";
+import { copyRealProject } from "./real-project.js";
 import { checkStrangers } from "./strangers.js";
+
+const BIN = "dist/esm/packages/cli/src/bin.js";
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const dependency = (path: string): string => here(`../../node_modules/${path}`);
 
 function runCli(
   bin: string,
-  { root, files, planted }: Project,
+  { root, files, tools, planted }: Project,
 ): { seconds: number; megabytes: number } {
   const run = runNode(
     ["--require", here("peak-memory.cjs"), bin, "check", "src", "--format", "json"],
@@ -23,22 +26,28 @@ function runCli(
   );
   const report = JSON.parse(run.stdout) as {
     files: number;
+    tools: number;
     diagnostics: { file: string; code: string }[];
   };
   const found = report.diagnostics.map(
     ({ file, code }) => `${relative(root, resolve(root, file))} ${code}`,
   );
-  assert.deepEqual([report.files, found.sort()], [files, planted]);
+  const notTools = planted.filter((entry) => entry.endsWith(" not-a-tool")).length;
+  assert.deepEqual([report.files, report.tools, found.sort()], [files, tools - notTools, planted]);
   return { seconds: run.cpuSeconds, megabytes: (Number(run.stderr) * 1024) / 1e6 };
 }
 
-function runTsc(compiler: string, { root, planted }: Project): number {
+/** `mayFail` names the files in which an error does not spoil the comparison. */
+function runTsc(compiler: string, root: string, mayFail: (file: string) => boolean): number {
   const { stdout, cpuSeconds } = runNode([dependency(`${compiler}/bin/tsc`), "--noEmit"], root);
-  // Types reject many of the planted errors. Any other error would mean a spoilt comparison.
   const errors = stdout.split("\n").filter((line) => line.includes("error TS"));
-  const isPlanted = (error: string): boolean =>
-    planted.some((entry) => entry.startsWith(`${error.split("(")[0]} `));
-  assert.ok(errors.length > 0 && errors.every(isPlanted), stdout);
+  // After a syntax error, tsc checks no types.
+  const isFair = (error: string): boolean =>
+    mayFail(error.split("(")[0] ?? "") && !/ TS1[01]\d\d:/.test(error);
+  assert.deepEqual(
+    errors.filter((error) => !isFair(error)),
+    [],
+  );
   return cpuSeconds;
 }
 
@@ -54,67 +63,129 @@ function runEslint({ root, planted }: Project): { rules: number; rest: number } 
   return { rules, rest: run.cpuSeconds - rules };
 }
 
-function benchmark(folder: string, roundCount: number): boolean {
-  const bin = join(install(folder, here("../..")), "dist/esm/packages/cli/src/bin.js");
-  const project = generateProject(join(folder, "usual"), 2000);
-  const large = generateProject(join(folder, "large"), 20_000);
-  copyFileSync(here("timed-eslint.config.js"), join(project.root, "eslint.config.js"));
-  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
-  console.log(
-    `${project.files} files, ${project.lines} lines, ${project.tools} tools, ${project.planted.length} planted errors`,
-  );
+/** Seconds of CPU time that are compared, and the most that their ratio may be. */
+type Ratio = readonly [name: string, ours: number, theirs: number, limit: number];
 
-  // Interleaved, so that a busy spell on the machine slows both sides of each ratio.
-  const rounds = Array.from({ length: roundCount }, (_, round) => {
-    console.error(`Round ${round + 1} of ${roundCount}…`);
-    return {
-      tsc6: runTsc("typescript", project),
-      cli: runCli(bin, project),
-      tsc7: runTsc("typescript7", project),
-      large: runCli(bin, large),
-      eslint: runEslint(project),
-    };
-  });
-  const over = (pick: (round: (typeof rounds)[number]) => number): number =>
-    median(rounds.map(pick));
+/** Runs one round. Within it the programs take turns, so a busy spell slows both sides of a ratio. */
+type Part = () => Ratio[];
 
-  console.log(
-    `The CLI and ESLint found exactly the planted errors. Medians of ${roundCount} rounds:\n`,
-  );
-  const costs = {
-    "inject-prompt check": over(({ cli }) => cli.seconds),
-    "inject-prompt check, 20,000 files": over(({ large }) => large.seconds),
-    "tsc 6": over(({ tsc6 }) => tsc6),
-    "tsc 7": over(({ tsc7 }) => tsc7),
-    "ESLint without our rules": over(({ eslint }) => eslint.rest),
-    "our rules": over(({ eslint }) => eslint.rules),
+function realPart(folder: string, bin: string): Part {
+  const project = copyRealProject(join(folder, "real"), dependency(""));
+  const { root, files, tools } = project;
+  console.log(`The sources of ai and zod, with ${tools} tools added: ${files} files`);
+  // Their own test libraries and build-time globals are not installed.
+  const isTheirs = (file: string): boolean => /^src\/(?:ai|zod)\//.test(file);
+  return () => {
+    const tsc6 = runTsc("typescript", root, isTheirs);
+    const { seconds } = runCli(bin, project);
+    return [
+      ["check ÷ tsc 6", seconds, tsc6, 0.06],
+      ["check ÷ tsc 7", seconds, runTsc("typescript7", root, isTheirs), 0.4],
+    ];
   };
-  for (const [name, seconds] of Object.entries(costs))
-    console.log(`${name.padEnd(36)}${seconds.toFixed(2).padStart(8)} s of CPU`);
-
-  const targets = [
-    ["check ÷ tsc 6", over(({ cli, tsc6 }) => cli.seconds / tsc6), 0.1],
-    ["check ÷ tsc 7", over(({ cli, tsc7 }) => cli.seconds / tsc7), 0.5],
-    ["check's peak memory, MB", over(({ cli }) => cli.megabytes), 200],
-    ["our rules ÷ ESLint without them", over(({ eslint }) => eslint.rules / eslint.rest), 0.08],
-    ["20,000 files ÷ 2,000", over(({ cli, large }) => large.seconds / cli.seconds), 12],
-  ] as const;
-  console.log();
-  for (const [name, value, limit] of targets) {
-    console.log(
-      `${name.padEnd(36)}${value.toPrecision(3).padStart(8)}   at most ${limit}: ${value <= limit ? "met" : "MISSED"}`,
-    );
-  }
-  console.log();
-  checkStrangers(bin, dependency(""));
-  return targets.every(([, value, limit]) => value <= limit);
 }
 
-const { values } = parseArgs({ options: { rounds: { type: "string", default: "3" } } });
+function generatedPart(folder: string, bin: string): Part {
+  const project = generateProject(join(folder, "usual"), 2000);
+  const large = generateProject(join(folder, "large"), 20_000);
+  const { root, files, tools, planted } = project;
+  console.log(
+    `A generated project: ${files} files, ${tools} tools, ${planted.length} planted errors`,
+  );
+  // Types reject many of the planted errors.
+  const isPlanted = (file: string): boolean =>
+    planted.some((entry) => entry.startsWith(`${file} `));
+  return () => {
+    const tsc6 = runTsc("typescript", root, isPlanted);
+    const { seconds, megabytes } = runCli(bin, project);
+    return [
+      ["check ÷ tsc 6", seconds, tsc6, 0.1],
+      ["check ÷ tsc 7", seconds, runTsc("typescript7", root, isPlanted), 0.5],
+      ["20,000 files ÷ 2,000", runCli(bin, large).seconds, seconds, 12],
+      ["peak memory in MB ÷ 200", megabytes, 200, 1],
+    ];
+  };
+}
+
+function eslintPart(folder: string): Part {
+  const projects = {
+    real: copyRealProject(join(folder, "linted-real"), dependency("")),
+    generated: generateProject(join(folder, "linted"), 2000),
+  };
+  console.log("Our rules ÷ an untyped ESLint run without them");
+  return () =>
+    Object.entries(projects).map(([name, project]) => {
+      copyFileSync(here("timed-eslint.config.js"), join(project.root, "eslint.config.js"));
+      const { rules, rest } = runEslint(project);
+      return [`the ${name} project`, rules, rest, 0.08];
+    });
+}
+
+function startUpPart(folder: string, bin: string, baseline: string | undefined): Part {
+  const { root } = copyRealProject(join(folder, "one"), dependency(""));
+  const time = (program: string, path: string): number =>
+    median(
+      [1, 2, 3].map(() => {
+        const { stdout, cpuSeconds } = runNode([program, "check", path], root);
+        assert.match(stdout, /no problems/);
+        return cpuSeconds;
+      }),
+    );
+  const other = baseline && join(resolve(baseline), BIN);
+  console.log(`Start-up ÷ that of ${baseline ?? "Node alone"}`);
+  const paths = { "one tool's file": "src/tools/tool-7.ts", "ai, which has no tool": "src/ai" };
+  return () =>
+    Object.entries(paths).map(([name, path]) =>
+      other
+        ? [name, time(bin, path), time(other, path), 0.5]
+        : [name, time(bin, path), runNode(["--eval", ""], root).cpuSeconds, Infinity],
+    );
+}
+
+/** Prints the median of each ratio, and tells whether all met their targets. */
+function report(part: Part, roundCount: number): boolean {
+  const rounds = Array.from({ length: roundCount }, part);
+  const verdicts = (rounds[0] ?? []).map(([name, , , limit], index) => {
+    const over = (pick: (ratio: Ratio) => number): number =>
+      median(rounds.map((round) => pick(round[index] as Ratio)));
+    const value = over(([, ours, theirs]) => ours / theirs);
+    const sides = `${over(([, ours]) => ours).toFixed(2)} ÷ ${over(([, , theirs]) => theirs).toFixed(2)}`;
+    const target =
+      limit === Infinity ? "" : `at most ${limit}: ${value <= limit ? "met" : "MISSED"}`;
+    console.log(
+      `  ${name.padEnd(26)}${sides.padStart(16)}${value.toPrecision(3).padStart(9)}   ${target}`,
+    );
+    return value <= limit;
+  });
+  return verdicts.every(Boolean);
+}
+
+const { values } = parseArgs({
+  options: {
+    rounds: { type: "string", default: "3" },
+    only: { type: "string", multiple: true },
+    baseline: { type: "string" },
+  },
+});
 assert.match(values.rounds, /^[1-9]\d*$/, "--rounds takes a whole number above 0.");
 const folder = realpathSync(mkdtempSync(join(tmpdir(), "bench-checker-")));
 try {
-  if (!benchmark(folder, Number(values.rounds))) process.exitCode = 1;
+  const bin = join(install(folder, here("../..")), BIN);
+  const rounds = Number(values.rounds);
+  const parts: Record<string, () => boolean> = {
+    real: () => report(realPart(folder, bin), rounds),
+    "start-up": () => report(startUpPart(folder, bin, values.baseline), rounds),
+    generated: () => report(generatedPart(folder, bin), rounds),
+    eslint: () => report(eslintPart(folder), rounds),
+    strangers: () => (checkStrangers(bin, dependency("")), true),
+  };
+  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
+  console.log(`Seconds of CPU time, as medians of ${rounds} rounds.\n`);
+  for (const name of values.only ?? Object.keys(parts)) {
+    const part = parts[name];
+    assert.ok(part, `--only takes one of: ${Object.keys(parts).join(", ")}.`);
+    if (!part()) process.exitCode = 1;
+  }
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }
