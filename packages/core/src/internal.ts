@@ -18,6 +18,7 @@ export { definedToolName } from "./declaration/fault-wording.js";
 export { judgePosition } from "./declaration/position-rules.js";
 export { FAMILIES, openPositions } from "./declaration/positions.js";
 export { reportStrayFollowers } from "./host/switches.js";
+export { FAMILIES, openPositions, SYSTEM_POSITIONS } from "./declaration/positions.js";
 export { compileSchema, danglingRef, jsonSchemaIssues } from "./json/json-schema-issues.js";
 export { objectWith } from "./json/read-versioned.js";
 export { isPattern } from "./json/standardize.js";
