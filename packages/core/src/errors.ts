@@ -1,5 +1,6 @@
 import { brand } from "./brand.js";
 import type { ReceiptRow } from "./collector/collection.js";
+import { describeValue } from "./text/describe-value.js";
 
 /** A hook returned something that is no prompt. It is a bug in the tool, so no layer swallows it. */
 export class ProtocolError extends Error {
@@ -52,3 +53,23 @@ export class SnapshotError extends Error {
   override readonly name = "SnapshotError";
 }
 brand(SnapshotError, "SnapshotError");
+
+/** A store could not read or save a conversation. Its own error is the `cause`. */
+export class SessionStoreError extends Error {
+  override readonly name = "SessionStoreError";
+}
+brand(SessionStoreError, "SessionStoreError");
+
+/** Another run saved the conversation first. The store keeps that run's state, and not this one's. */
+export class SessionConflictError extends Error {
+  override readonly name = "SessionConflictError";
+
+  constructor(readonly conversationId: string) {
+    super(
+      `Conversation ${describeValue(conversationId)} was changed by another run, so this run ` +
+        `was stopped and its latest step was not saved. Open the conversation again and repeat ` +
+        `the turn.`,
+    );
+  }
+}
+brand(SessionConflictError, "SessionConflictError");

@@ -7,6 +7,7 @@ import {
   HostRun,
 } from "../../../core/src/host.js";
 import type { ToolSession } from "../../../core/src/index.js";
+import { nameLoops } from "./name-loops.js";
 import { toSdkTool } from "./sdk-tools.js";
 import { type WrappedModel, wrapModel } from "./wrap-model.js";
 
@@ -44,7 +45,7 @@ export function withToolSession<Tools extends ToolSet = Record<never, never>>(
   }
   checkHostTools(Object.values(tools));
   const run = new HostRun(session, options, Object.keys(tools));
-  const wrapped = wrapModel(model, run);
+  const wrapped = nameLoops(wrapModel(model, run), run);
   const setting = { run, model: wrapped, givesValues: options.results === "values" };
   const ours = session.definitions.map((tool) => [tool.name, toSdkTool(tool, setting)]);
   return { model: wrapped, tools: { ...Object.fromEntries(ours), ...tools } };

@@ -59,9 +59,11 @@ export function sessionMiddleware(setup: Setup): [outer: OurMiddleware, inner: O
       const call = async (session: ToolSession): Promise<AIMessage> => {
         const step: Step = { session };
         steps.set(request.state.messages, step);
-        return Promise.resolve(handler(offerTools(request, session))).finally(() => {
+        return Promise.resolve(handler(offerTools(request, session))).finally(async () => {
           steps.delete(request.state.messages);
           if (step.failure) throw step.failure.error;
+          // The reply's own save has been tried, but retry middleware may have hidden its failure.
+          if (!request.runtime.signal?.aborted) await session.flush();
         });
       };
       return sessions
@@ -80,7 +82,9 @@ export function sessionMiddleware(setup: Setup): [outer: OurMiddleware, inner: O
       const step = steps.get(request.state.messages);
       if (!step) throw new Error("Keep both of withToolSession's middleware, in their order.");
       if (step.failure) return throwUnwrapped(step.failure.error, request, handler);
-      return injectSegments(request, runs.of(step.session, request.runtime), step).then(
+      const run = runs.of(step.session, request.runtime);
+      run.enterLoop(run);
+      return injectSegments(request, run, step).then(
         ([call, sent]) => watchReply(call, () => handler(sent)),
         (error: unknown) => {
           step.failure = { error: asFinal(error) };

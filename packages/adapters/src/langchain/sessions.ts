@@ -4,6 +4,8 @@ import type { ToolSession } from "../../../core/src/index.js";
 /** A runtime, or a tool's config. */
 export interface Configured {
   readonly configurable?: { readonly thread_id?: unknown };
+  /** The same object for all the calls of one `invoke` or `stream`. */
+  readonly writer?: object | null;
 }
 
 /** Finds the session of a call's thread. */

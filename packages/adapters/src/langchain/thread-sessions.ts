@@ -1,10 +1,16 @@
-import { checkSession, checkZeroOrMore, digestOf } from "../../../core/src/host.js";
-import type { ToolSession, ToolSessionSnapshot } from "../../../core/src/index.js";
+import {
+  checkSession,
+  checkZeroOrMore,
+  isStore,
+  keepIn,
+  StoreEntry,
+} from "../../../core/src/host.js";
+import type { SharedStore, ToolSession, ToolSessionSnapshot } from "../../../core/src/index.js";
 import { claimForThread, type Configured, type Sessions, threadOf } from "./sessions.js";
 
 export type SessionFactory = (threadId: string) => ToolSession | PromiseLike<ToolSession>;
 
-/** Where threads' sessions are saved. A `Map` is one. Either method may return a promise. */
+/** Where one process saves threads' sessions. A `Map` is one. Either method may return a promise. */
 export interface SnapshotStore {
   /** What `set` was last given for the thread; `undefined` or `null` if nothing. */
   get(threadId: string): unknown;
@@ -14,8 +20,8 @@ export interface SnapshotStore {
 export interface ThreadOptions {
   /** With a function: how many sessions stay in memory, beside those in use. Default 1,000. */
   readonly maxSessions?: number;
-  /** With a function: saves each session as it changes, and restores an evicted or remote one. */
-  readonly snapshots?: SnapshotStore;
+  /** With a function: saves each session as it changes, and restores an evicted or remote one. Default: none. */
+  readonly snapshots?: SnapshotStore | SharedStore<ToolSessionSnapshot>;
 }
 
 /** No hook tells of a run that was abandoned between two steps, so it is given this long. */
@@ -27,9 +33,9 @@ interface Thread {
   /** Until when its run is taken to be between two steps. */
   pausedUntil: number;
   session?: ToolSession;
-  /** The digest of the snapshot that `session` was last restored from or saved as. */
-  stored?: string;
-  /** The latest load or save. They go one at a time, so that an old save never lands last. */
+  /** Where `session` saves itself. */
+  entry?: StoreEntry;
+  /** The latest load. They go one at a time, so that calls which begin together share a session. */
   queue: Promise<unknown>;
 }
 
@@ -37,14 +43,18 @@ interface Thread {
 export class ThreadSessions implements Sessions {
   readonly #create: SessionFactory;
   readonly #maxSessions: number;
-  readonly #snapshots: SnapshotStore | undefined;
+  readonly #snapshots: ThreadOptions["snapshots"];
+  /** The runs that another has overtaken, by their `writer`. They do not go on from its state. */
+  readonly #conflicts = new WeakMap<object, Error>();
   /** Least recently used first. */
   readonly #threads = new Map<string, Thread>();
 
   constructor(create: SessionFactory, { maxSessions = 1_000, snapshots }: ThreadOptions) {
     checkZeroOrMore("maxSessions", maxSessions);
-    if (snapshots && (typeof snapshots.get !== "function" || typeof snapshots.set !== "function")) {
-      throw new TypeError("snapshots must have get(threadId) and set(threadId, snapshot).");
+    if (snapshots && !isStore(snapshots)) {
+      throw new TypeError(
+        "snapshots must have get(threadId) and set(threadId, snapshot), or compareAndSet in place of set.",
+      );
     }
     this.#create = create;
     this.#maxSessions = maxSessions;
@@ -57,6 +67,8 @@ export class ThreadSessions implements Sessions {
     goesOn: (result: T) => boolean,
   ): Promise<T> {
     const id = requireThread(call);
+    const conflict = call.writer && this.#conflicts.get(call.writer);
+    if (conflict) throw conflict;
     const thread = this.#enter(id);
     const isAlone = thread.users === 1;
     try {
@@ -65,12 +77,12 @@ export class ThreadSessions implements Sessions {
         thread,
         () => (!isAlone && thread.session) || this.#load(id, thread),
       );
-      const result = await work(session).finally(() =>
-        enqueue(thread, () => this.#save(id, thread, session)),
-      );
+      const result = await work(session);
       if (goesOn(result)) thread.pausedUntil = Date.now() + PAUSE_MS;
       return result;
     } finally {
+      if (call.writer && thread.entry?.conflict)
+        this.#conflicts.set(call.writer, thread.entry.conflict);
       thread.users--;
       this.#evict();
     }
@@ -87,35 +99,37 @@ export class ThreadSessions implements Sessions {
 
   /** The session in memory, unless another process has taken the thread further. */
   async #load(id: string, thread: Thread): Promise<ToolSession> {
-    const snapshot = (await this.#snapshots?.get(id)) ?? undefined;
-    const stored = snapshot === undefined ? undefined : digestOf(snapshot);
-    if (thread.session && stored === thread.stored) return thread.session;
+    const store = this.#snapshots;
+    const entry =
+      store &&
+      new StoreEntry<ToolSessionSnapshot>(store, id, { rawErrors: !("compareAndSet" in store) });
+    const snapshot = await entry?.read();
+    if (thread.session && (!entry || thread.entry?.catchUp(entry))) return thread.session;
 
     const session = await this.#create(id);
     checkSession(session, "What withToolSession's function returns");
     claimForThread(session, id);
-    if (snapshot !== undefined) session.restore(snapshot);
-    thread.stored = stored;
+    if (entry) keepIn(entry, session, snapshot);
+    if (thread.session !== session) release(thread.session);
+    thread.entry = entry;
     return (thread.session = session);
-  }
-
-  async #save(id: string, thread: Thread, session: ToolSession): Promise<void> {
-    if (!this.#snapshots) return;
-    const snapshot = session.save();
-    const digest = digestOf(snapshot);
-    if (digest === thread.stored) return;
-    await this.#snapshots.set(id, snapshot);
-    thread.stored = digest;
   }
 
   #evict(): void {
     const now = Date.now();
     let excess = this.#threads.size - this.#maxSessions;
-    for (const [id, { users, pausedUntil }] of this.#threads) {
+    for (const [id, { users, pausedUntil, session }] of this.#threads) {
       if (excess-- <= 0) return;
-      if (users === 0 && pausedUntil <= now) this.#threads.delete(id);
+      if (users > 0 || pausedUntil > now) continue;
+      this.#threads.delete(id);
+      release(session);
     }
   }
+}
+
+/** A session with nothing to dispose stays usable, for a function that keeps sessions of its own. */
+function release(session: ToolSession | undefined): void {
+  if (session?.tools.some((tool) => tool.dispose)) void session.dispose();
 }
 
 function enqueue<T>(thread: Thread, task: () => T | Promise<T>): Promise<T> {

@@ -25,6 +25,11 @@ export function turnIn(views: readonly MessageInput[]): LazyContextOptions {
   };
 }
 
+export function leadingSystem(views: readonly MessageInput[]): readonly MessageInput[] {
+  const end = views.findIndex(({ role }) => role !== "system");
+  return end < 0 ? views : views.slice(0, end);
+}
+
 export function checkNotFedBack(state: SessionState, views: readonly MessageInput[]): void {
   const index = state.built.indexIn(views);
   if (index < 0) return;

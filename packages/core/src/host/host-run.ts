@@ -19,11 +19,12 @@ import {
 } from "../session/tool-call.js";
 import { errorResult, unknownToolResult } from "../session/tool-result.js";
 import type { ToolSession } from "../session/tool-session.js";
-import type { Step } from "../session/turns.js";
+import type { Step, Turn } from "../session/turns.js";
 import type { BaseTool } from "../tool/base-tool.js";
 import { type AdapterOptions, checkOptionValues, valueFor } from "./adapter-options.js";
-import { checkNotFedBack, deliver, turnIn } from "./chat-call.js";
+import { checkNotFedBack, deliver, leadingSystem, turnIn } from "./chat-call.js";
 import { checkNoClash, checkSession, serverHistoryMessage } from "./checks.js";
+import { findContinued, nextStepOf } from "./continue-turn.js";
 import { withKeptResults } from "./kept-results.js";
 import type { ModelCall, ModelCallRequest, PendingCall, Sourced } from "./model-call.js";
 import { RecentMap } from "./recent-map.js";
@@ -37,6 +38,7 @@ interface Origin {
   /** The names of the tools that may run. */
   readonly active: readonly string[];
   readonly model: ModelIdentity | undefined;
+  readonly signal?: AbortSignal;
 }
 
 /**
@@ -53,6 +55,11 @@ export class HostRun<Source = void> {
   /** Both by the id of a tool call that has not run yet. */
   readonly #origins = new RecentMap<Origin>();
   readonly #parsed = new RecentMap<{ digest: string; parsed: ParsedArguments }>();
+  /** The turn that each of the host's loops is in. */
+  readonly #turns = new WeakMap<object, Turn>();
+  #loop: object | undefined;
+  /** The turn of a tool call from an earlier request. The next model call goes on with it. */
+  #resumed: Turn | undefined;
 
   /** @param hostTools the names of the host's own tools. One that the session has too is refused. */
   constructor(
@@ -69,6 +76,15 @@ export class HostRun<Source = void> {
     this.#hostTools = hostTools;
   }
 
+  /**
+   * Names the host's loop that makes the next model call: any object that is the same for all the
+   * steps of one answer, and new for the next answer. The turn then goes on even if the host
+   * summarises every message, its latest tool call included.
+   */
+  enterLoop(loop: object | undefined): void {
+    this.#loop = loop;
+  }
+
   /** Prefetches, collects and places the segments for one call to a chat model. */
   async modelCall<M>(
     format: MessageFormat<M>,
@@ -76,7 +92,10 @@ export class HostRun<Source = void> {
   ): Promise<ModelCall<M>> {
     const state = this.#state;
     const source = given.source as Source;
+    const loop = this.#loop;
+    this.#loop = undefined;
     this.#refuseCall(given.serverHistory);
+    if (state.entry?.isBehind) await state.flush();
     const messages = withKeptResults(format, given.messages, state.modelResults);
     const views = messages.map((message) => format.view(message));
     checkNotFedBack(state, views);
@@ -84,11 +103,16 @@ export class HostRun<Source = void> {
     const inactive = await this.#inactive(source);
     const tools = given.tools.filter(({ name }) => !inactive.has(name));
     const context = await this.#context(turnIn(views), source);
-    const step = state.step(given.key, () => state.createStep(context));
+    const isSideCall = given.tools.length === 0 && state.definitions.length > 0;
+    const step = state.step(given.key, () => this.#step(context, isSideCall ? null : loop));
     const active = activeNames(state.tools, tools, inactive);
     const { signal, model } = given;
     reportStrayFollowers(state, given.tools, this.#hostTools);
-    const collection = await state.collect("chat", step, { activeTools: active, signal });
+    const collection = await state.collect("chat", step, {
+      ...{ activeTools: active, signal, isSideCall },
+      system: leadingSystem(views),
+      isOnServer: this.#options.allowServerHistory,
+    });
 
     const request = { ...given, messages, tools };
     const sent = deliver(state, step, collection, {
@@ -97,7 +121,7 @@ export class HostRun<Source = void> {
       views,
       options: this.#options,
     });
-    const pending = this.report({ step, active, model }, collection, sent.describe);
+    const pending = this.report({ step, active, model, signal }, collection, sent.describe);
     return { ...pending, messages: sent.messages, inactive };
   }
 
@@ -131,10 +155,19 @@ export class HostRun<Source = void> {
   /**
    * Keeps what the model is to read for a call whose result the host stores in another form.
    * `stored` is that result's `output.value` in the format's view. Later model calls swap it.
+   *
+   * @returns settles when a session from a store has saved it, and never rejects
    */
-  keepModelResult(name: string, toolCallId: string, stored: unknown, result: ModelResult): void {
+  async keepModelResult(
+    name: string,
+    toolCallId: string,
+    stored: unknown,
+    result: ModelResult,
+  ): Promise<void> {
     const isSame = !result.images && (stored === result.text || isJsonOf(stored, result.text));
-    if (!isSame) this.#state.modelResults.set(name, toolCallId, stored, result);
+    if (isSame) return;
+    this.#state.modelResults.set(name, toolCallId, stored, result);
+    await this.#state.tryToFlush();
   }
 
   /** What `keepModelResult` was given, in this run or an earlier one of the session. */
@@ -144,7 +177,7 @@ export class HostRun<Source = void> {
 
   /** @internal For a model that takes no list of messages. */
   async createStep(turn: LazyContextOptions, source: Source): Promise<Step> {
-    return this.#state.createStep(await this.#context(turn, source));
+    return this.#step(await this.#context(turn, source), undefined);
   }
 
   /** @internal Gives the call's receipt, and waits for its reply. */
@@ -155,12 +188,27 @@ export class HostRun<Source = void> {
       expectToolCall: (toolCallId) => {
         this.#origins.set(toolCallId, origin);
         turn.toolCallIds.push(toolCallId);
+        this.#state.rewinder.noteToolCall(turn, toolCallId);
       },
-      async end(usage) {
-        turn.isOver = turn.toolCallIds.length === 0;
+      end: async (usage) => {
         settleUsage(usage);
+        // Finished tool calls are saved already, and a late write could overtake the next request.
+        if (origin.signal?.aborted) return;
+        turn.isOver = turn.toolCallIds.length === 0;
+        await this.#state.flush();
       },
     };
+  }
+
+  /** @param loop `null` for a side call, which is no step of any loop */
+  #step(where: LazyContextOptions, loop: object | undefined | null): Step {
+    const state = this.#state;
+    const expected = loop === null ? undefined : (this.#resumed ?? (loop && this.#turns.get(loop)));
+    const turn = findContinued(state.turns.open, where, expected);
+    const step = state.createStep(turn ? nextStepOf(turn, where) : where, turn);
+    if (loop !== null) this.#resumed = undefined;
+    if (loop) this.#turns.set(loop, step.turn);
+    return step;
   }
 
   #refuseCall(serverHistory: string | undefined): void {
@@ -188,9 +236,11 @@ export class HostRun<Source = void> {
     const history: readonly MessageInput[] = historyBefore(toolCallId, request.history?.() ?? []);
     const turn = this.#state.turns.awaiting(toolCallId);
     const known = turn && { input: turn.inputText, step: turn.step };
-    const step = await this.createStep({ ...turnIn(history), ...known }, source);
+    const context = await this.#context({ ...turnIn(history), ...known }, source);
+    const step = this.#state.createStep(context, turn);
+    this.#resumed = turn;
     const active = activeNames(this.#state.tools, this.session.definitions, inactive);
-    return { step: turn ? { ...step, turn } : step, active, model: undefined };
+    return { step, active, model: undefined };
   }
 
   #callable(name: string): BaseTool | undefined {

@@ -28,6 +28,10 @@ export class ModelResults {
     return this.isEmpty ? undefined : this.#results.get(keyOf(toolCallId, stored));
   }
 
+  forget(tool: string): void {
+    for (const [key, result] of this.#results) if (result.tool === tool) this.#results.delete(key);
+  }
+
   save(): SavedResults {
     return Object.fromEntries(
       Array.from(this.#results, ([key, { tool, text }]) => [key, { tool, text }]),

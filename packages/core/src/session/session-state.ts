@@ -15,17 +15,25 @@ import { defaultLogger, type Logger } from "../logging/logger.js";
 import { randomId } from "../platform/random-id.js";
 import type { TokenUsage } from "../receipts/call-receipt.js";
 import { type Reported, Reporter } from "../receipts/reporter.js";
+import { type HistoryFacts, Rewinder } from "../rewind/rewinder.js";
+import type { StoreEntry } from "../store/store-entry.js";
+import { describeError } from "../text/describe-error.js";
 import type { BaseTool } from "../tool/base-tool.js";
 import { definitionOf, type ToolDefinition } from "../tool/tool-definition.js";
 import { BuiltMessages } from "./built-messages.js";
 import { ModelResults } from "./model-results.js";
 import { Prefetcher } from "./prefetcher.js";
 import type { ToolSessionOptions } from "./session-options.js";
-import { type Step, Turns } from "./turns.js";
+import { takeSnapshot } from "./snapshot.js";
+import { ToolStates } from "./tool-states.js";
+import { type Step, type Turn, Turns } from "./turns.js";
+import { Warnings } from "./warnings.js";
 
-export interface StepOptions {
+export interface StepOptions extends HistoryFacts {
   readonly activeTools?: Iterable<string>;
   readonly signal?: AbortSignal;
+  /** True for a call that is no part of the conversation, such as one for a title. */
+  readonly isSideCall?: boolean;
 }
 
 /** What a receipt says of the request, beside the tools' rows. */
@@ -45,6 +53,8 @@ export class SessionState {
   readonly turns = new Turns();
   readonly built = new BuiltMessages();
   readonly modelResults = new ModelResults();
+  readonly toolStates: ToolStates;
+  readonly rewinder: Rewinder;
   /** The names of the tools whose `follows` has been checked. */
   readonly checkedFollowers = new Set<string>();
   id: string = randomId();
@@ -54,11 +64,17 @@ export class SessionState {
   protocolError: ProtocolError | undefined;
   /** Only for a `ToolSession.call` that is given no context. A run never reads it. */
   latest: Step;
+  /** Where the session saves itself, if it was opened from a store. */
+  entry: StoreEntry | undefined;
+  /** How many tools are executing. No state is rewound under them. */
+  running = 0;
+  disposal: Promise<void> | undefined;
 
   readonly #options: ToolSessionOptions;
   readonly #collector: PromptCollector;
   readonly #prefetcher: Prefetcher;
   readonly #reporter: Reporter;
+  readonly #warnings = new Warnings(() => this.logger);
   readonly #steps = new WeakMap<object, Step>();
   readonly #collected = new WeakSet<Step>();
 
@@ -70,6 +86,8 @@ export class SessionState {
     this.tools = this.#collector.tools;
     this.definitions = this.tools.filter((tool) => tool.execute).map(definitionOf);
     this.maxResultChars = maxResultChars;
+    this.toolStates = new ToolStates(this.tools, this.#warnings, () => this.logger);
+    this.rewinder = new Rewinder(this.toolStates, (tool, what) => this.#warnings.add(tool, what));
     this.#prefetcher = new Prefetcher(this.tools, options);
     this.#reporter = new Reporter([onReceipt, telemetry?.onReceipt], () => this.logger);
     const ctx = createPromptContext({ input: "", additionalInfo, locale });
@@ -80,6 +98,29 @@ export class SessionState {
     return this.#options.logger ?? defaultLogger();
   }
 
+  checkNotDisposed(): void {
+    if (!this.disposal) return;
+    throw new Error("This session was disposed. Open or construct another, with new tools.");
+  }
+
+  /** Saves the session in its store, if it has one and has changed. */
+  async flush(): Promise<void> {
+    await this.entry?.write(() => takeSnapshot(this, false));
+  }
+
+  /** Before a tool runs: a run that another server has overtaken must not act. */
+  async claim(): Promise<void> {
+    await this.entry?.claim(() => takeSnapshot(this, false));
+  }
+
+  /** For a save whose failure must not hide a tool's result. The next model call tries it again. */
+  async tryToFlush(): Promise<void> {
+    await this.flush().catch((error: unknown) => {
+      const { message, stack } = describeError(error);
+      this.logger.error(message, { sessionId: this.id, error: message, stack });
+    });
+  }
+
   /** The step that `key` names. A key that was seen before is a retry, and gets the same step. */
   step(key: object | undefined, create: () => Step): Step {
     const step = (key && this.#steps.get(key)) ?? create();
@@ -88,9 +129,10 @@ export class SessionState {
   }
 
   /** A step whose context has the session's defaults, and one `now` for the whole turn. */
-  createStep(options: LazyContextOptions): Step {
+  createStep(options: LazyContextOptions, known?: Turn): Step {
     const input: MessageInput = toInputMessage(options.input);
-    const turn = this.turns.find({ inputText: textOf(input), step: options.step }, Date.now());
+    const turn =
+      known ?? this.turns.find({ inputText: textOf(input), step: options.step }, Date.now());
     const ctx = createLazyContext({
       ...options,
       additionalInfo: options.additionalInfo ?? this.#options.additionalInfo,
@@ -104,19 +146,23 @@ export class SessionState {
   async collect<F extends Family>(
     family: F,
     step: Step,
-    { activeTools, signal }: StepOptions,
+    { activeTools, signal, isSideCall = false, ...history }: StepOptions,
   ): Promise<Collection<F>> {
     signal?.throwIfAborted();
+    this.checkNotDisposed();
     const active = this.#collector.activeSet(activeTools);
     const isRetry = this.#collected.has(step);
     this.#collected.add(step);
-    this.turns.enter(step);
+    const isAside = isSideCall || this.running > 0;
+    this.turns.enter(step, isAside);
+    if (!isAside) this.rewinder.enter(step, history);
     this.latest = step;
     const work = async (): Promise<Collection<F>> => {
       const results = step.turn.prefetched;
       const due = { results, isRetry, active, signal };
       const prefetched = await this.#prefetcher.prefetch(family, step.ctx, due);
-      return this.#collector.collect(family, step.ctx, { activeTools: active, prefetched });
+      const options = { activeTools: active, prefetched };
+      return this.#warnings.drainInto(this.#collector.collect(family, step.ctx, options));
     };
     const call = { sessionId: this.id, family, step: step.ctx.step };
     return this.#options.telemetry?.collect(call, work) ?? work();

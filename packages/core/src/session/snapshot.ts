@@ -1,8 +1,12 @@
 import { type DeliveryRecord, RECOVERIES } from "../delivery/record.js";
 import { SnapshotError } from "../errors.js";
 import { objectWith, readVersioned } from "../json/read-versioned.js";
+import type { SavedBranches } from "../rewind/rewinder.js";
 import type { Fingerprint } from "./built-messages.js";
 import type { SavedResults } from "./model-results.js";
+import { OPTIONAL_FIELDS, REQUIRED_FIELDS } from "./saved-schema.js";
+import type { SessionState } from "./session-state.js";
+import type { SavedTurn } from "./turns.js";
 
 /** Plain JSON. Store it whole: only `format` and `version` are for reading. */
 export interface ToolSessionSnapshot {
@@ -18,9 +22,11 @@ export interface SavedToolSession extends ToolSessionSnapshot {
   readonly tools: Readonly<Record<string, unknown>>;
   readonly built?: readonly Fingerprint[];
   readonly results?: SavedResults;
+  readonly turns?: readonly SavedTurn[];
+  readonly branches?: SavedBranches;
 }
 
-export const HEADER = { format: "inject-prompt/tool-session", version: 1 } as const;
+const HEADER = { format: "inject-prompt/tool-session", version: 2 } as const;
 
 const string = { type: "string" };
 const count = { type: "integer", minimum: 0 };
@@ -55,21 +61,42 @@ const requiredOfCheckpoint = objectWith({
 const checkpoint = { allOf: [requiredOfCheckpoint, { properties: { firstEdit: count } }] };
 
 const required = objectWith({
-  version: { const: HEADER.version },
-  id: string,
-  calls: count,
+  version: { enum: [1, HEADER.version] },
+  ...REQUIRED_FIELDS,
   record: objectWith({ edits: listOf(edit), checkpoints: listOf(checkpoint) }),
-  tools: { type: "object" },
 });
 
-const optional = {
-  built: listOf({ type: "array", items: [count, string], minItems: 2 }),
-  results: { type: "object", additionalProperties: objectWith({ tool: string, text: string }) },
-};
+const schema = { allOf: [required, { properties: OPTIONAL_FIELDS }] };
 
-const schema = { allOf: [required, { properties: optional }] };
+/** @param refusesNonJson true to throw for a tool's state that JSON cannot hold */
+export function takeSnapshot(state: SessionState, refusesNonJson: boolean): ToolSessionSnapshot {
+  const saved: SavedToolSession = {
+    ...HEADER,
+    id: state.id,
+    calls: state.calls,
+    record: state.delivery.record,
+    tools: state.toolStates.save(refusesNonJson),
+    built: state.built.fingerprints,
+    results: state.modelResults.save(),
+    turns: state.turns.save(),
+    branches: state.rewinder.save(),
+  };
+  return JSON.parse(JSON.stringify(saved));
+}
 
-export function readSnapshot(snapshot: unknown): SavedToolSession {
+export function restoreSnapshot(state: SessionState, snapshot: unknown): void {
+  const saved = readSnapshot(snapshot);
+  state.toolStates.restore(saved.tools);
+  state.id = saved.id;
+  state.calls = saved.calls;
+  state.delivery = { record: saved.record };
+  state.built.fingerprints = saved.built ?? [];
+  state.modelResults.restore(saved.results ?? {});
+  state.turns.restore(saved.turns ?? []);
+  state.rewinder.restore(saved.branches);
+}
+
+function readSnapshot(snapshot: unknown): SavedToolSession {
   const writer = "ToolSession's save()";
   const saved = readVersioned<SavedToolSession>(snapshot, { ...HEADER, writer, schema });
   const { edits, checkpoints } = saved.record;

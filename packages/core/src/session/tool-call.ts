@@ -78,7 +78,7 @@ export function createToolCall(
   return {
     args: copyArguments(parsed.args),
     needsApproval: () => needsApproval(tool, parsed.args, setting),
-    execute: () => execute(tool, parsed.args, setting),
+    execute: () => executeAndSave(tool, parsed.args, setting),
   };
 }
 
@@ -113,6 +113,26 @@ async function needsApproval(
     logToolError(setting.state.logger, tool.name, "failed in needsApproval", error);
     return true;
   }
+}
+
+/** Nothing runs unless the session can be saved, and what has run is never reported as not run. */
+async function executeAndSave(
+  tool: BaseTool,
+  args: unknown,
+  setting: CallSetting,
+): Promise<ToolOutput> {
+  const { state, step, signal } = setting;
+  signal?.throwIfAborted();
+  state.checkNotDisposed();
+  if (state.entry) await state.claim();
+  if (state.running++ === 0) state.rewinder.resume(step.turn);
+  const output = await execute(tool, args, setting).finally(() => state.running--);
+  await state.tryToFlush();
+  const conflict = state.entry?.conflict;
+  if (!conflict) return output;
+  return errorResult(
+    `the tool ran, and gave the result below. ${conflict.message}\n${output.text}`,
+  );
 }
 
 async function execute(tool: BaseTool, args: unknown, setting: CallSetting): Promise<ToolOutput> {

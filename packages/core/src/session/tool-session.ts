@@ -5,18 +5,14 @@ import { randomId } from "../platform/random-id.js";
 import { unknownOptions } from "../text/unknown-options.js";
 import type { BaseTool } from "../tool/base-tool.js";
 import type { ToolDefinition } from "../tool/tool-definition.js";
+import { disposeTools } from "./dispose-tools.js";
+import { forgetTool } from "./forget-tool.js";
 import { claimTools } from "./ownership.js";
 import { SESSION_OPTIONS, type ToolSessionOptions } from "./session-options.js";
 import { SessionState } from "./session-state.js";
-import {
-  HEADER,
-  readSnapshot,
-  type SavedToolSession,
-  type ToolSessionSnapshot,
-} from "./snapshot.js";
+import { restoreSnapshot, takeSnapshot, type ToolSessionSnapshot } from "./snapshot.js";
 import { type Approve, createToolCall, executeIfApproved, parseArguments } from "./tool-call.js";
 import { resultOf, type ToolResult, unknownToolResult } from "./tool-result.js";
-import { restoreStates, saveStates } from "./tool-states.js";
 import type { Step } from "./turns.js";
 
 export interface SessionCollectOptions {
@@ -45,8 +41,6 @@ export class ToolSession {
   /** @internal A property, so that an adapter from the package's other build can read it. */
   readonly state: SessionState;
 
-  #unclaimedStates: Readonly<Record<string, unknown>> = {};
-
   constructor(options: ToolSessionOptions) {
     this.state = new SessionState(options);
     this.tools = this.state.tools;
@@ -61,6 +55,11 @@ export class ToolSession {
   /** Names the conversation in receipts. It survives saving and restoring. */
   get id(): string {
     return this.state.id;
+  }
+
+  /** Whether the session saves itself in a store, as one from `openSession` does. */
+  get isStored(): boolean {
+    return this.state.entry !== undefined;
   }
 
   /** Prefetches, then collects. A new context whose `step` is 0 begins a turn. */
@@ -91,37 +90,39 @@ export class ToolSession {
     return resultOf(await executeIfApproved(call, { toolCallId, toolName: name }, options));
   }
 
-  /** The append record and each tool's opt-in state, as JSON. It holds prompt text. */
+  /**
+   * The append record, each tool's opt-in state and any unfinished turn, as JSON. It holds
+   * segments and prefetched values. A tool whose `saveState` throws keeps its last saved state.
+   */
   save(): ToolSessionSnapshot {
-    const { id, calls, delivery, built, modelResults } = this.state;
-    const saved: SavedToolSession = {
-      ...HEADER,
-      id,
-      calls,
-      record: delivery.record,
-      tools: { ...this.#unclaimedStates, ...saveStates(this.tools) },
-      built: built.fingerprints,
-      results: modelResults.save(),
-    };
-    return JSON.parse(JSON.stringify(saved));
+    return takeSnapshot(this.state, true);
   }
 
   /** Takes up a saved conversation. State for a tool that is not here is kept for the next save. */
   restore(snapshot: unknown): this {
-    const { state } = this;
-    const saved = readSnapshot(snapshot);
-    this.#unclaimedStates = restoreStates(this.tools, saved.tools);
-    for (const tool of Object.keys(this.#unclaimedStates)) {
-      state.logger.warn(`The snapshot has state for "${tool}", which no tool here takes.`, {
-        tool,
-      });
-    }
-    state.id = saved.id;
-    state.calls = saved.calls;
-    state.delivery = { record: saved.record };
-    state.built.fingerprints = saved.built ?? [];
-    state.modelResults.restore(saved.results ?? {});
+    restoreSnapshot(this.state, snapshot);
     return this;
+  }
+
+  /** Saves a session from `openSession` now, as after the application has changed a tool's state. */
+  flush(): Promise<void> {
+    return this.state.flush();
+  }
+
+  /**
+   * Removes all that the tool has sent or prefetched, and its earlier states. The next request
+   * starts afresh with its current segment. Call it once the data is deleted from the tool itself.
+   *
+   * @returns settles when a session from `openSession` is saved; the rest takes effect at once
+   */
+  forget(toolName: string): Promise<void> {
+    forgetTool(this.state, toolName);
+    return this.flush();
+  }
+
+  /** Calls each tool's `dispose`, once, unless the tool is shared. The session can still be saved. */
+  dispose(): Promise<void> {
+    return (this.state.disposal ??= disposeTools(this.tools, () => this.state.logger));
   }
 
   #stepOf(ctx: PromptContext): Step {

@@ -1,0 +1,165 @@
+import { digestOf } from "../delivery/digest.js";
+import { SessionConflictError, SessionStoreError } from "../errors.js";
+import { randomId } from "../platform/random-id.js";
+import type { ToolSessionSnapshot } from "../session/snapshot.js";
+import { untilAborted } from "../session/until-aborted.js";
+import { withDeadline } from "../session/with-deadline.js";
+import { describeError } from "../text/describe-error.js";
+import { describeValue } from "../text/describe-value.js";
+import {
+  checkStoreAndId,
+  isShared,
+  type SessionStore,
+  type StoredSnapshot,
+} from "./snapshot-store.js";
+
+/** Some clients queue commands for ever while their server is down. */
+const STORE_TIMEOUT_MS = 30_000;
+
+/** What the store holds. The digest leaves the revision out, and is `""` if nothing is stored. */
+interface Version {
+  readonly revision: string;
+  readonly digest: string;
+}
+
+export interface StoreEntryOptions {
+  /** True to throw the store's own errors, with no deadline. Default: a `SessionStoreError`. */
+  readonly rawErrors?: boolean;
+}
+
+/** One conversation's place in a store. It never writes over a snapshot that it has not seen. */
+export class StoreEntry<Snapshot extends object = ToolSessionSnapshot> {
+  /** Set once another writer has come first. Nothing is written after that. */
+  conflict: SessionConflictError | undefined;
+
+  readonly #store: SessionStore<Snapshot>;
+  readonly #id: string;
+  readonly #rawErrors: boolean;
+  #known = versionOf(undefined);
+  /** Writes that ended in an error. One of them may have reached the store all the same. */
+  #unconfirmed: Version[] = [];
+  #hasWritten = false;
+  /** Writes go one at a time, so that an old one never lands last. */
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    store: SessionStore<Snapshot>,
+    id: string,
+    { rawErrors = false }: StoreEntryOptions = {},
+  ) {
+    checkStoreAndId(store, id);
+    this.#store = store;
+    this.#id = id;
+    this.#rawErrors = rawErrors;
+  }
+
+  /** Whether the latest write failed. */
+  get isBehind(): boolean {
+    return this.conflict !== undefined || this.#unconfirmed.length > 0;
+  }
+
+  /** The stored snapshot, or `undefined`. Later writes replace that one only. */
+  async read(): Promise<unknown> {
+    const snapshot = (await this.#ask("read", () => this.#store.get(this.#id))) ?? undefined;
+    this.#known = versionOf(snapshot);
+    return snapshot;
+  }
+
+  /** Whether a newer entry has read just what this one last saw, so that this one can go on. */
+  catchUp(newer: StoreEntry<Snapshot>): boolean {
+    if (this.conflict || newer.#known.digest !== this.#known.digest) return false;
+    this.#known = newer.#known;
+    return true;
+  }
+
+  /** Stores what `take` gives once earlier writes have ended, unless it is stored already. */
+  write(take: () => Snapshot): Promise<void> {
+    return this.#enqueue(() => this.#write(take(), false));
+  }
+
+  /**
+   * The same, but an entry that has never written does so even if nothing has changed. Of two
+   * servers that opened one snapshot, only one gets past this.
+   */
+  claim(take: () => Snapshot): Promise<void> {
+    return this.#enqueue(() => this.#write(take(), !this.#hasWritten));
+  }
+
+  #enqueue(task: () => Promise<void>): Promise<void> {
+    return (this.#queue = this.#queue.then(task, task));
+  }
+
+  async #write(snapshot: Snapshot, always: boolean): Promise<void> {
+    if (this.conflict) throw this.conflict;
+    const next = { revision: randomId(), digest: digestOf(snapshot) };
+    if (!always && !this.isBehind && next.digest === this.#known.digest) return;
+
+    const expected = [this.#known, ...this.#unconfirmed];
+    this.#unconfirmed.push(next);
+    const stored = { ...snapshot, revision: next.revision };
+    if (!(await this.#ask("saved", () => this.#replace(expected, stored)))) {
+      throw (this.conflict = new SessionConflictError(this.#id));
+    }
+    this.#known = next;
+    this.#unconfirmed = [];
+    this.#hasWritten = true;
+  }
+
+  async #replace(
+    expected: readonly Version[],
+    snapshot: StoredSnapshot<Snapshot>,
+  ): Promise<boolean> {
+    const store = this.#store;
+    if (isShared(store)) {
+      for (const { revision } of expected) {
+        if (checkAnswer(await store.compareAndSet(this.#id, snapshot, revision))) return true;
+      }
+      return false;
+    }
+    // A store that answers at once is not awaited, so that no other write comes between the two.
+    const answer = store.get(this.#id);
+    const found = versionOf(isThenable(answer) ? await answer : answer);
+    if (!expected.some((one) => one.revision === found.revision && one.digest === found.digest)) {
+      return false;
+    }
+    await store.set(this.#id, snapshot);
+    return true;
+  }
+
+  async #ask<T>(action: "read" | "saved", request: () => T): Promise<Awaited<T>> {
+    if (this.#rawErrors) return await request();
+    const reason = (ms: number): Error => new Error(`The store gave no answer within ${ms} ms`);
+    try {
+      const deadline = { ms: STORE_TIMEOUT_MS, reason, parent: undefined };
+      return await withDeadline(deadline, (signal) => untilAborted(request(), signal));
+    } catch (cause) {
+      const repair =
+        cause instanceof SyntaxError
+          ? "The stored text is not JSON. Repair it, or delete it to start the session again."
+          : "Check the store, then run the turn again.";
+      throw new SessionStoreError(
+        `Conversation ${describeValue(this.#id)} could not be ${action} ` +
+          `(${describeError(cause).message}). ${repair}`,
+        { cause },
+      );
+    }
+  }
+}
+
+function versionOf(snapshot: unknown): Version {
+  if (snapshot === undefined || snapshot === null) return { revision: "", digest: "" };
+  if (typeof snapshot !== "object") return { revision: "", digest: digestOf(snapshot) };
+  const { revision, ...content } = snapshot as Partial<StoredSnapshot>;
+  return { revision: typeof revision === "string" ? revision : "", digest: digestOf(content) };
+}
+
+const isThenable = (value: unknown): boolean =>
+  typeof (value as Partial<PromiseLike<unknown>> | null)?.then === "function";
+
+function checkAnswer(answer: unknown): boolean {
+  if (typeof answer === "boolean") return answer;
+  throw new TypeError(
+    `compareAndSet must give true if it stored the snapshot and false if it did not, but gave ` +
+      describeValue(answer),
+  );
+}
