@@ -49,6 +49,9 @@ export {
 } from "./session/tool-call.js";
 export type { ToolOutput } from "./session/tool-result.js";
 export { describeError } from "./text/describe-error.js";
+export { keepIn } from "./store/open-session.js";
+export { isStore } from "./store/snapshot-store.js";
+export { StoreEntry, type StoreEntryOptions } from "./store/store-entry.js";
 export { describeValue } from "./text/describe-value.js";
 export { unknownOptions } from "./text/unknown-options.js";
 export { printValue } from "./text/print-value.js";

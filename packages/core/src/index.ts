@@ -16,7 +16,14 @@ export type {
   Family,
   PromptPosition,
 } from "./declaration/positions.js";
-export { ProtocolError, RequiredToolError, SnapshotError, ToolArgumentsError } from "./errors.js";
+export {
+  ProtocolError,
+  RequiredToolError,
+  SessionConflictError,
+  SessionStoreError,
+  SnapshotError,
+  ToolArgumentsError,
+} from "./errors.js";
 export type { Logger } from "./logging/logger.js";
 export { BasePrompt } from "./prompts/base-prompt.js";
 export { FStrPromptTemplate } from "./prompts/fstr-prompt-template.js";
@@ -38,6 +45,14 @@ export type {
   TokenUsage,
 } from "./receipts/call-receipt.js";
 export type { ToolSessionSnapshot } from "./session/snapshot.js";
+export { openSession } from "./store/open-session.js";
+export type {
+  LocalStore,
+  SessionStore,
+  SharedStore,
+  SnapshotHeader,
+  StoredSnapshot,
+} from "./store/snapshot-store.js";
 export type { ToolSessionOptions } from "./session/session-options.js";
 export type { Telemetry } from "./session/telemetry.js";
 export type { ApprovalRequest, Approve } from "./session/tool-call.js";

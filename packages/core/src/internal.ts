@@ -1,6 +1,7 @@
 // What our other packages share with core, beside its public entries. It is not in package.json's
 // exports, and may change in any release. The checker loads it at start-up, so keep it light.
 export { brand } from "./brand.js";
+export { cutToLength } from "./budget/cut-to-length.js";
 export { estimateTokens } from "./budget/estimate-tokens.js";
 export { checkFields, type FieldRules } from "./check-fields.js";
 export { checkAboveZero } from "./check-number.js";
@@ -39,6 +40,7 @@ export {
 } from "./receipts/find-cause.js";
 export { splitFence } from "./receipts/read-fences.js";
 export { Prefetcher } from "./session/prefetcher.js";
+export { takeSnapshot } from "./session/snapshot.js";
 export { restoreStates, saveStates } from "./session/tool-states.js";
 export { untilAborted } from "./session/until-aborted.js";
 export { MAX_TIMEOUT_MS, withDeadline } from "./session/with-deadline.js";
@@ -77,6 +79,7 @@ export { readVersioned } from "./json/read-versioned.js";
 export { assemble } from "./placement/assemble.js";
 export { mergeText } from "./prompts/prompt-part.js";
 export { describeBlock } from "./receipts/describe-request.js";
+export { choosePlacement } from "./placement/choose-placement.js";
 export { checkActiveTools } from "./session/active-tools.js";
 export { SESSION_OPTIONS } from "./session/session-options.js";
 export { errorResult, resultOf, unknownToolResult } from "./session/tool-result.js";

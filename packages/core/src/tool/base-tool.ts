@@ -46,6 +46,11 @@ export interface BaseTool {
   readonly untrusted?: boolean | undefined;
   /** For a tool without `execute`: it is active exactly when the tool of this name is offered. */
   readonly follows?: string | undefined;
+  /**
+   * True if the saved state follows the conversation's branch: when a message is edited or a reply
+   * regenerated, `restoreState` gets the state from before that turn. Default false.
+   */
+  readonly rewinds?: boolean | undefined;
 }
 
 /**
@@ -74,6 +79,9 @@ export abstract class BaseTool {
   saveState?(): unknown;
 
   restoreState?(state: unknown): void;
+
+  /** Releases what the tool holds, when its session is disposed. It may be async. */
+  dispose?(): unknown;
 
   // No override can match the first signature of a final method, so `tsc` refuses it and prints the
   // reason. The real signature comes last, where `Parameters`, `call` and spies look for it.
