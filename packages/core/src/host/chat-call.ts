@@ -1,3 +1,4 @@
+import { estimateTokens } from "../budget/estimate-tokens.js";
 import type { Collection } from "../collector/collection.js";
 import { countReplies, type MessageInput } from "../context/message.js";
 import type { LazyContextOptions } from "../context/prompt-context.js";
@@ -23,6 +24,11 @@ export function turnIn(views: readonly MessageInput[]): LazyContextOptions {
     intermediate: () => views.slice(turnStart),
     step: countReplies(roles.slice(turnStart)),
   };
+}
+
+export function leadingSystem(views: readonly MessageInput[]): readonly MessageInput[] {
+  const end = views.findIndex(({ role }) => role !== "system");
+  return end < 0 ? views : views.slice(0, end);
 }
 
 export function checkNotFedBack(state: SessionState, views: readonly MessageInput[]): void {
@@ -74,5 +80,9 @@ export function deliver<M>(
 }
 
 export function describeTools(tools: readonly OfferedTool[]): CallReceipt["definitions"] {
-  return tools.map((tool) => ({ name: tool.name, digest: digestOf(tool) }));
+  return tools.map((tool) => ({
+    name: tool.name,
+    digest: digestOf(tool),
+    tokens: estimateTokens(JSON.stringify(tool)),
+  }));
 }
