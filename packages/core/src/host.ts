@@ -30,6 +30,7 @@ export type {
 } from "./host/model-call.js";
 export { RecentMap } from "./host/recent-map.js";
 export { shownArguments } from "./host/shown-arguments.js";
+export { shrinkAfterRefusal } from "./host/too-large.js";
 export type { ToolCallRequest } from "./host/tool-call-request.js";
 export { toolCallView, toolResultView } from "./host/views.js";
 export { checkNotWrapped, markWrapped } from "./host/wrapped-models.js";
@@ -48,11 +49,10 @@ export {
   type ToolCall,
 } from "./session/tool-call.js";
 export type { ToolOutput } from "./session/tool-result.js";
-export { describeError } from "./text/describe-error.js";
 export { keepIn } from "./store/open-session.js";
 export { isStore } from "./store/snapshot-store.js";
 export { StoreEntry, type StoreEntryOptions } from "./store/store-entry.js";
+export { describeError } from "./text/describe-error.js";
 export { describeValue } from "./text/describe-value.js";
-export { unknownOptions } from "./text/unknown-options.js";
 export { printValue } from "./text/print-value.js";
-export { shrinkAfterRefusal } from "./host/too-large.js";
+export { unknownOptions } from "./text/unknown-options.js";

@@ -1,6 +1,7 @@
 export type { Budget, Policy, ToolPolicy } from "./budget/policy.js";
 export type { Collection, Outcome, ReceiptRow, Segment } from "./collector/collection.js";
 export { type CollectorOptions, PromptCollector } from "./collector/prompt-collector.js";
+export { latestResults } from "./context/latest-results.js";
 export type { Message, MessageInput, MessagePart } from "./context/message.js";
 export {
   createPromptContext,
@@ -16,6 +17,7 @@ export type {
   Family,
   PromptPosition,
 } from "./declaration/positions.js";
+export type { CachePrices, Delivery, DeliveryOptions } from "./delivery/delivery-options.js";
 export {
   ProtocolError,
   RequiredToolError,
@@ -25,35 +27,22 @@ export {
   ToolArgumentsError,
 } from "./errors.js";
 export type { Logger } from "./logging/logger.js";
+export type { Placement } from "./placement/placement.js";
 export { BasePrompt } from "./prompts/base-prompt.js";
 export { FStrPromptTemplate } from "./prompts/fstr-prompt-template.js";
+export { JinjaPromptTemplate } from "./prompts/jinja-prompt-template.js";
 export { Locale } from "./prompts/locale.js";
 export { MultimodalPrompt } from "./prompts/multimodal-prompt.js";
 export { NormalizePrompt } from "./prompts/normalize-prompt.js";
 export type { ImagePart, PromptPart, TextPart } from "./prompts/prompt-part.js";
-export { BaseTool } from "./tool/base-tool.js";
-export { defineTool, type DefineToolOptions } from "./tool/define-tool.js";
-export type { HookResult } from "./tool/hook.js";
-export type { ToolContext } from "./tool/tool-context.js";
-export type { CachePrices, Delivery, DeliveryOptions } from "./delivery/delivery-options.js";
-export type { Placement } from "./placement/placement.js";
-export { JinjaPromptTemplate } from "./prompts/jinja-prompt-template.js";
 export type {
   CallReceipt,
   RequestBlock,
   RequestMessage,
   TokenUsage,
 } from "./receipts/call-receipt.js";
-export type { ToolSessionSnapshot } from "./session/snapshot.js";
-export { openSession } from "./store/open-session.js";
-export type {
-  LocalStore,
-  SessionStore,
-  SharedStore,
-  SnapshotHeader,
-  StoredSnapshot,
-} from "./store/snapshot-store.js";
 export type { ToolSessionOptions } from "./session/session-options.js";
+export type { ToolSessionSnapshot } from "./session/snapshot.js";
 export type { Telemetry } from "./session/telemetry.js";
 export type { ApprovalRequest, Approve } from "./session/tool-call.js";
 export type { ToolResult } from "./session/tool-result.js";
@@ -62,6 +51,17 @@ export {
   type SessionCollectOptions,
   ToolSession,
 } from "./session/tool-session.js";
+export { openSession } from "./store/open-session.js";
+export type {
+  LocalStore,
+  SessionStore,
+  SharedStore,
+  SnapshotHeader,
+  StoredSnapshot,
+} from "./store/snapshot-store.js";
+export { BaseTool } from "./tool/base-tool.js";
+export { defineTool, type DefineToolOptions } from "./tool/define-tool.js";
+export type { HookResult } from "./tool/hook.js";
+export type { ToolContext } from "./tool/tool-context.js";
 export type { ToolDefinition } from "./tool/tool-definition.js";
-export { latestResults } from "./context/latest-results.js";
 export { recordTrace } from "./trace/record-trace.js";

@@ -5,6 +5,10 @@ export { cutToLength } from "./budget/cut-to-length.js";
 export { estimateTokens } from "./budget/estimate-tokens.js";
 export { checkFields, type FieldRules } from "./check-fields.js";
 export { checkAboveZero } from "./check-number.js";
+export { kindOf } from "./context/kind-of.js";
+export { partsOf } from "./context/message.js";
+export { toInputMessage } from "./context/prompt-context.js";
+export { readOnlyCopy } from "./context/read-only-copy.js";
 export {
   type ClassFacts,
   type DeclarationFacts,
@@ -17,20 +21,32 @@ export {
 export { CODES, type DiagnosticCode, type RuleName } from "./declaration/codes.js";
 export { definedToolName } from "./declaration/fault-wording.js";
 export { judgePosition } from "./declaration/position-rules.js";
-export { FAMILIES, openPositions } from "./declaration/positions.js";
+export {
+  type AnyPosition,
+  FAMILIES,
+  openPositions,
+  SYSTEM_POSITIONS,
+} from "./declaration/positions.js";
+export { type Changes, findChanges } from "./delivery/changes.js";
+export { DEFAULT_CACHE_PRICES } from "./delivery/delivery-options.js";
+export { type CallSizes, type Estimate, estimateIncremental } from "./delivery/estimate.js";
 export { reportStrayFollowers } from "./host/switches.js";
-export { FAMILIES, openPositions, SYSTEM_POSITIONS } from "./declaration/positions.js";
 export { compileSchema, danglingRef, jsonSchemaIssues } from "./json/json-schema-issues.js";
-export { objectWith } from "./json/read-versioned.js";
+export { objectWith, readVersioned } from "./json/read-versioned.js";
 export { isPattern } from "./json/standardize.js";
 export { copySchema, type SchemaNode, subschemasOf } from "./json/subschemas.js";
 export { defaultLogger } from "./logging/logger.js";
+export { assemble } from "./placement/assemble.js";
+export { type Block, isBlank } from "./placement/block.js";
+export { choosePlacement } from "./placement/choose-placement.js";
+export { fenceParts, fenceTag } from "./placement/fence.js";
 export { toBase64 } from "./platform/base64.js";
 export { randomId } from "./platform/random-id.js";
 export { createSha256 } from "./platform/sha256.js";
-export { toImagePart } from "./prompts/image.js";
-export { type ImagePart } from "./prompts/prompt-part.js";
+export { type ImageInput, toImagePart } from "./prompts/image.js";
+export { type ImagePart, mergeText, textOfParts, textPart } from "./prompts/prompt-part.js";
 export type { Difference } from "./receipts/call-receipt.js";
+export { describeBlock } from "./receipts/describe-request.js";
 export {
   type Cause,
   type Comparable,
@@ -39,8 +55,11 @@ export {
   placeOf,
 } from "./receipts/find-cause.js";
 export { splitFence } from "./receipts/read-fences.js";
+export { checkActiveTools } from "./session/active-tools.js";
 export { Prefetcher } from "./session/prefetcher.js";
+export { SESSION_OPTIONS } from "./session/session-options.js";
 export { takeSnapshot } from "./session/snapshot.js";
+export { errorResult, resultOf, unknownToolResult } from "./session/tool-result.js";
 export { restoreStates, saveStates } from "./session/tool-states.js";
 export { untilAborted } from "./session/until-aborted.js";
 export { MAX_TIMEOUT_MS, withDeadline } from "./session/with-deadline.js";
@@ -63,23 +82,3 @@ export {
   type TraceLine,
   type UsageLine,
 } from "./trace/trace-line.js";
-export { partsOf } from "./context/message.js";
-export type { AnyPosition } from "./declaration/positions.js";
-export { type Changes, findChanges } from "./delivery/changes.js";
-export { DEFAULT_CACHE_PRICES } from "./delivery/delivery-options.js";
-export { type CallSizes, type Estimate, estimateIncremental } from "./delivery/estimate.js";
-export { type Block, isBlank } from "./placement/block.js";
-export { fenceParts, fenceTag } from "./placement/fence.js";
-export type { ImageInput } from "./prompts/image.js";
-export { textOfParts, textPart } from "./prompts/prompt-part.js";
-export { kindOf } from "./context/kind-of.js";
-export { toInputMessage } from "./context/prompt-context.js";
-export { readOnlyCopy } from "./context/read-only-copy.js";
-export { readVersioned } from "./json/read-versioned.js";
-export { assemble } from "./placement/assemble.js";
-export { mergeText } from "./prompts/prompt-part.js";
-export { describeBlock } from "./receipts/describe-request.js";
-export { choosePlacement } from "./placement/choose-placement.js";
-export { checkActiveTools } from "./session/active-tools.js";
-export { SESSION_OPTIONS } from "./session/session-options.js";
-export { errorResult, resultOf, unknownToolResult } from "./session/tool-result.js";
