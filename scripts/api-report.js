@@ -6,6 +6,16 @@ import { posix } from "node:path";
 import ts from "typescript";
 
 const REPORT = "api.txt";
+/** Types that only compute others, or word a compiler error. No user writes their names. */
+const MACHINERY = [
+  "Declaration",
+  "Described",
+  "FinalMethod",
+  "Given",
+  "OpenPosition",
+  "Spelling",
+  "Trust",
+];
 const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
 const entries = Object.entries(exports)
   .filter(([, target]) => target.import)
@@ -69,7 +79,7 @@ for (const [entry, symbols] of bySymbol) {
     for (const declaration of target.declarations) {
       report += `${symbol.name === target.name ? "" : `${symbol.name} = `}${print(declaration)}\n`;
       for (const type of namedTypes(declaration)) {
-        if (!exported.has(type) && !isHelper(type))
+        if (!exported.has(type) && !isHelper(type) && !MACHINERY.includes(type.name))
           problems.add(`${symbol.name} names ${type.name}, which no entry exports.`);
       }
     }

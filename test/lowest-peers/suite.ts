@@ -20,10 +20,10 @@ const hosts = {
   "@openai/agents": openaiAgentsHost,
 };
 
-/** What these versions cannot do. Each host's page in the docs says so. */
+/** What these versions cannot do. The docs say so, apart from LangChain's own per-call policy. */
 const LIMITS = {
   ai: /another server runs the approved call/,
-  langchain: /ProtocolError|a required tool/,
+  langchain: /ProtocolError|a required tool|^streamed: the host's own policy sees/,
 };
 
 for (const [name, host] of Object.entries(hosts)) {

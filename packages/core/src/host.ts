@@ -52,7 +52,7 @@ export type { ToolOutput } from "./session/tool-result.js";
 export { keepIn } from "./store/open-session.js";
 export { isStore } from "./store/snapshot-store.js";
 export { StoreEntry, type StoreEntryOptions } from "./store/store-entry.js";
-export { describeError } from "./text/describe-error.js";
+export { describeError, type ErrorSummary } from "./text/describe-error.js";
 export { describeValue } from "./text/describe-value.js";
 export { printValue } from "./text/print-value.js";
 export { unknownOptions } from "./text/unknown-options.js";

@@ -1,23 +1,30 @@
 export type { Budget, Policy, ToolPolicy } from "./budget/policy.js";
 export type { Collection, Outcome, ReceiptRow, Segment } from "./collector/collection.js";
-export { type CollectorOptions, PromptCollector } from "./collector/prompt-collector.js";
+export {
+  type CollectOptions,
+  type CollectorOptions,
+  PromptCollector,
+} from "./collector/prompt-collector.js";
 export { latestResults } from "./context/latest-results.js";
 export type { Message, MessageInput, MessagePart } from "./context/message.js";
 export {
+  type AdditionalInfo,
   createPromptContext,
   type PromptContext,
   type PromptContextOptions,
 } from "./context/prompt-context.js";
-export type { DeclarationCode } from "./declaration/codes.js";
+export type { DeclarationCode, DiagnosticCode, RuleName } from "./declaration/codes.js";
 export { InjectPrompt } from "./declaration/inject-prompt.js";
 export { getPromptPosition } from "./declaration/metadata.js";
 export type {
+  AnyPosition,
   ChatPosition,
   DeskPosition,
   Family,
   PromptPosition,
 } from "./declaration/positions.js";
 export type { CachePrices, Delivery, DeliveryOptions } from "./delivery/delivery-options.js";
+export type { Recovery } from "./delivery/record.js";
 export {
   ProtocolError,
   RequiredToolError,
@@ -27,20 +34,27 @@ export {
   ToolArgumentsError,
 } from "./errors.js";
 export type { Logger } from "./logging/logger.js";
-export type { Placement } from "./placement/placement.js";
+export type { Placement, PlacementOption } from "./placement/placement.js";
 export { BasePrompt } from "./prompts/base-prompt.js";
 export { FStrPromptTemplate } from "./prompts/fstr-prompt-template.js";
 export { JinjaPromptTemplate } from "./prompts/jinja-prompt-template.js";
 export { Locale } from "./prompts/locale.js";
-export { MultimodalPrompt } from "./prompts/multimodal-prompt.js";
-export { NormalizePrompt } from "./prompts/normalize-prompt.js";
+export { MultimodalPrompt, type MultimodalPromptOptions } from "./prompts/multimodal-prompt.js";
+export { NormalizePrompt, type NormalizePromptOptions } from "./prompts/normalize-prompt.js";
 export type { ImagePart, PromptPart, TextPart } from "./prompts/prompt-part.js";
 export type {
+  PromptTemplate,
+  PromptTemplateOptions,
+  Variables,
+} from "./prompts/prompt-template.js";
+export type {
   CallReceipt,
+  Difference,
   RequestBlock,
   RequestMessage,
   TokenUsage,
 } from "./receipts/call-receipt.js";
+export type { ReceiptListener } from "./receipts/reporter.js";
 export type { ToolSessionOptions } from "./session/session-options.js";
 export type { ToolSessionSnapshot } from "./session/snapshot.js";
 export type { Telemetry } from "./session/telemetry.js";
@@ -62,6 +76,7 @@ export type {
 export { BaseTool } from "./tool/base-tool.js";
 export { defineTool, type DefineToolOptions } from "./tool/define-tool.js";
 export type { HookResult } from "./tool/hook.js";
+export type { ArgumentsOf, JsonSchema } from "./tool/params-schema.js";
 export type { ToolContext } from "./tool/tool-context.js";
 export type { ToolDefinition } from "./tool/tool-definition.js";
 export { recordTrace } from "./trace/record-trace.js";

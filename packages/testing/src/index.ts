@@ -18,3 +18,5 @@ export {
   type ConformanceSetup,
 } from "./conformance/host.js";
 export { type ConformanceTest, conformanceTests } from "./conformance/suite.js";
+export type { LocalModel } from "./local-model.js";
+export type { ModelReply } from "./local-model.js";

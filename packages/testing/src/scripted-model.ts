@@ -11,6 +11,7 @@ export type ScriptedReply =
 export interface ScriptedModelOptions {
   /** Placement and delivery are chosen from these two, as for a real model. */
   readonly provider?: string;
+  /** The name that the model gives itself, for placement and delivery. */
   readonly modelId?: string;
 }
 

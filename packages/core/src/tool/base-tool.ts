@@ -60,6 +60,7 @@ export interface BaseTool {
 export abstract class BaseTool {
   /** Letters, digits, `_` and `-`; at most 64, and no digit or `-` first. */
   abstract readonly name: string;
+  /** Tells the model what the tool is for. */
   abstract readonly description: string;
 
   constructor() {
@@ -78,6 +79,7 @@ export abstract class BaseTool {
   /** JSON state to keep in a saved session. It needs `restoreState`. */
   saveState?(): unknown;
 
+  /** Takes back what `saveState` gave, as a saved session is opened. */
   restoreState?(state: unknown): void;
 
   /** Releases what the tool holds, when its session is disposed. It may be async. */
