@@ -23,6 +23,7 @@ export { isPattern } from "./json/standardize.js";
 export { copySchema, type SchemaNode, subschemasOf } from "./json/subschemas.js";
 export { defaultLogger } from "./logging/logger.js";
 export { toBase64 } from "./platform/base64.js";
+export { randomId } from "./platform/random-id.js";
 export { createSha256 } from "./platform/sha256.js";
 export { toImagePart } from "./prompts/image.js";
 export { type ImagePart } from "./prompts/prompt-part.js";
@@ -61,6 +62,8 @@ export {
 export { partsOf } from "./context/message.js";
 export type { AnyPosition } from "./declaration/positions.js";
 export { type Changes, findChanges } from "./delivery/changes.js";
+export { DEFAULT_CACHE_PRICES } from "./delivery/delivery-options.js";
+export { type CallSizes, type Estimate, estimateIncremental } from "./delivery/estimate.js";
 export { type Block, isBlank } from "./placement/block.js";
 export { fenceParts, fenceTag } from "./placement/fence.js";
 export type { ImageInput } from "./prompts/image.js";
