@@ -111,3 +111,13 @@ test.each(["Notes", "RAG", "S3", "SQL_TOOL", "工具"])(
     expect(verdicts(closed)).toEqual([`${name} invalid-desk-position`]);
   },
 );
+
+test("only a loop in another file may declare a class that it never names", () => {
+  const beside = (code: string) =>
+    verdicts({
+      "t.ts": IMPORT + UNDECLARED,
+      "other.ts": `${IMPORT}const all = Object.values(load()); ${code}`,
+    });
+  expect(beside(`InjectPrompt(${LEGAL})(load());`)).toContain("Other missing-declaration");
+  expect(beside(`for (const C of all) InjectPrompt(${LEGAL})(C);`)).toContain("Other unresolved");
+});

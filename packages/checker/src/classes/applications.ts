@@ -11,7 +11,7 @@ import {
   type Value,
 } from "../evaluator/values.js";
 import { memo } from "../memo.js";
-import { contains, isFunction, quote } from "../syntax/nodes.js";
+import { contains, isFunction, isLoopMethod, quote } from "../syntax/nodes.js";
 import { type Source, sourceOf } from "../syntax/source.js";
 
 /** Finds where our decorator is put on classes, with `@` or in plain calls. */
@@ -88,7 +88,7 @@ export class Applications {
       text.includes("InjectPrompt") && /\bObject\.(?:values|entries)\(/.test(text);
     for (const source of program.search(sourceOf(node).path, loopsOverModule)) {
       this.scan(source);
-      const [blind] = this.blindIn(source);
+      const blind = this.blindIn(source).find((found) => ts.findAncestor(originOf(found), isLoop));
       if (blind)
         return `${quote(blind.node)} in ${source.path} declares classes that are only known at run time`;
     }
@@ -123,6 +123,10 @@ export function alwaysRuns(application: Application, subject: ClassValue): boole
     return stop === undefined || isTop(stop);
   });
 }
+
+const isLoop = (node: ts.Node): boolean =>
+  ts.isIterationStatement(node, false) ||
+  (ts.isCallExpression(node) && isLoopMethod(node.expression));
 
 function isBranch(node: ts.Node): boolean {
   if (ts.isBinaryExpression(node)) return node.operatorToken.kind !== ts.SyntaxKind.EqualsToken;

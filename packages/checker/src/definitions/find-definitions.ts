@@ -18,12 +18,11 @@ import {
   type Value,
 } from "../evaluator/values.js";
 import { memo } from "../memo.js";
-import { isAccess, lastName, unwrap } from "../syntax/nodes.js";
+import { isLoopMethod, unwrap } from "../syntax/nodes.js";
 import { callsWithin } from "../syntax/search.js";
 import { sourceOf } from "../syntax/source.js";
 
 const MAX_FACTORY_DEPTH = 8;
-const LOOPS = new Set(["map", "flatMap", "forEach"]);
 
 /** One run of `defineTool`. Its frame holds the calls of factories that led to it. */
 export interface Definition extends Code<ts.CallExpression> {
@@ -93,7 +92,7 @@ export class DefinitionFinder {
         : [];
     const written = unwrap(node.expression);
     const [callback] = node.arguments;
-    if (!callback || !isAccess(written) || !LOOPS.has(lastName(written) ?? "")) {
+    if (!callback || !isLoopMethod(written)) {
       const args = (): Lazy[] => argumentsOf(evaluator, node, frame);
       return valuesOf(written).map((callee) => ({ callee, args }));
     }

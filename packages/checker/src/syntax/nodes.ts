@@ -70,6 +70,10 @@ export function lastName(expression: ts.Node): string | undefined {
   return isAccess(node) ? accessedName(node) : undefined;
 }
 
+/** `list.map`, `list.flatMap` or `list.forEach`. */
+export const isLoopMethod = (callee: ts.Node): callee is Access =>
+  isAccess(callee) && /^(?:map|flatMap|forEach)$/.test(accessedName(callee) ?? "");
+
 export const contains = (outer: ts.Node, inner: ts.Node): boolean =>
   ts.findAncestor(inner, (node) => node === outer) !== undefined;
 
