@@ -11,33 +11,33 @@ const TSCONFIG = {
     types: ["node"],
     strict: true,
     skipLibCheck: true,
-    paths: { zod: ["./src/zod/index.ts"], "zod/*": ["./src/zod/*/index.ts"] },
+    paths: { zod: ["./src/zod/src/index.ts"], "zod/*": ["./src/zod/src/*/index.ts"] },
   },
   include: ["src"],
 };
 
 /** For each tool: what it imports, from where, what its hook returns, and any fault in that. */
 const HOOKS: readonly (readonly [names: string, from: string, text: string, fault?: string])[] = [
-  ["cosineSimilarity", "../ai/index", "cosineSimilarity([1], [notes.length])"],
-  ["isDeepEqualData", "../ai/index", "isDeepEqualData(notes, [])"],
-  ["pruneMessages", "../ai/index", "pruneMessages({ messages: [] }).length"],
-  ["getToolName", "../ai/index", "notes.map((note) => getToolName(JSON.parse(note)))"],
-  ["InvalidArgumentError", "../ai/index", "InvalidArgumentError.isInstance(notes)"],
-  ["fixJson", "../ai/util/fix-json", "notes.map(fixJson)"],
-  ["mergeObjects", "../ai/util/merge-objects", "JSON.stringify(mergeObjects({ notes }, {}))"],
-  ["splitArray", "../ai/util/split-array", "splitArray(notes, 3).length"],
-  ["getTextFromDataUrl", "../ai/util/data-url", "notes.map(getTextFromDataUrl)"],
-  ["prepareCallSettings", "../ai/prompt/prepare-call-settings", "prepareCallSettings({}).topK"],
-  ["splitDataUrl", "../ai/prompt/split-data-url", "splitDataUrl(notes.join()).mediaType"],
-  ["now", "../ai/util/now", "now()", "hook-impure"],
+  ["cosineSimilarity", "../ai/src/index", "cosineSimilarity([1], [notes.length])"],
+  ["isDeepEqualData", "../ai/src/index", "isDeepEqualData(notes, [])"],
+  ["pruneMessages", "../ai/src/index", "pruneMessages({ messages: [] }).length"],
+  ["getToolName", "../ai/src/index", "notes.map((note) => getToolName(JSON.parse(note)))"],
+  ["InvalidArgumentError", "../ai/src/index", "InvalidArgumentError.isInstance(notes)"],
+  ["fixJson", "../ai/src/util/fix-json", "notes.map(fixJson)"],
+  ["mergeObjects", "../ai/src/util/merge-objects", "JSON.stringify(mergeObjects({ notes }, {}))"],
+  ["splitArray", "../ai/src/util/split-array", "splitArray(notes, 3).length"],
+  ["getTextFromDataUrl", "../ai/src/util/data-url", "notes.map(getTextFromDataUrl)"],
+  ["prepareCallSettings", "../ai/src/prompt/prepare-call-settings", "prepareCallSettings({}).topK"],
+  ["splitDataUrl", "../ai/src/prompt/split-data-url", "splitDataUrl(notes.join()).mediaType"],
+  ["now", "../ai/src/util/now", "now()", "hook-impure"],
   ["z", "zod", "z.array(z.string()).safeParse(notes).success"],
   ["z", "zod", "z.prettifyError(new z.ZodError([]))"],
   ["z", "zod", "JSON.stringify(z.toJSONSchema(z.object({ note: z.string() })))"],
   ["z", "zod/mini", "z.safeParse(z.array(z.string()), notes).success"],
   ["z", "zod/v3", "z.array(z.string()).safeParse(notes).success"],
-  ["joinValues", "../zod/v4/core/util.js", "joinValues(notes)"],
-  ["slugify", "../zod/v4/core/util.js", "notes.map(slugify)"],
-  ["randomString", "../zod/v4/core/util.js", "randomString()", "hook-impure"],
+  ["joinValues", "../zod/src/v4/core/util.js", "joinValues(notes)"],
+  ["slugify", "../zod/src/v4/core/util.js", "notes.map(slugify)"],
+  ["randomString", "../zod/src/v4/core/util.js", "randomString()", "hook-impure"],
 ];
 
 const POSITION = '{ chat: "system_msg_prompt", desk: "system_prompt" }';
@@ -79,7 +79,7 @@ export function tool${index}() {
 
 export function copyRealProject(root: string, nodeModules: string): Project {
   for (const name of ["ai", "zod"])
-    cpSync(join(nodeModules, name, "src"), join(root, "src", name), { recursive: true });
+    cpSync(join(nodeModules, name, "src"), join(root, "src", name, "src"), { recursive: true });
   mkdirSync(join(root, "src/tools"));
   const planted = HOOKS.flatMap(([names, from, text, fault], index) => {
     const path = `src/tools/tool-${index}.ts`;

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
 import { Linter } from "eslint";
 import plugin from "inject-prompt/eslint-plugin";
@@ -94,6 +95,31 @@ describe("suppression", () => {
     "eslint-disable-next-line inject-prompt/valid-position",
   ])("// %s hides the finding", (comment) => {
     expect(lint(WRONG_TOOL.replace("@Inject", `// ${comment}\n@Inject`))).toEqual([]);
+  });
+});
+
+test.each(Object.entries(plugin.rules))("%s links to its own page", (name, rule) => {
+  const page = readFileSync(new URL(rule.meta?.docs?.url ?? ""), "utf8");
+  expect(page).toMatch(new RegExp(`^# inject-prompt/${name}\n`));
+});
+
+describe("the setting types", () => {
+  const source = `${toolSource({ hook: "all: Notes[] = []; formatPrompt() { return this.all[0].load(); }" })}
+    class Notes { load() { fetch("/notes"); return ""; } }`;
+  const codesWith = (types: unknown) =>
+    codesOf(
+      lint(source, {
+        config: [plugin.configs.recommended, { settings: { "inject-prompt": { types } } }],
+      }),
+    );
+
+  test("follows a service that only the type checker can name", () => {
+    expect(codesWith(false)).toEqual([]);
+    expect(codesWith(true)).toEqual(["hook-io"]);
+  });
+
+  test("must be a boolean", () => {
+    expect(() => codesWith("yes")).toThrow("types must be true or false");
   });
 });
 

@@ -1,5 +1,12 @@
 import { describe, expect, test } from "@jest/globals";
-import { IMPORTS, IMPURE_TOOL, RIGHT_TOOL, writeProject, WRONG_TOOL } from "./project.js";
+import {
+  IMPORTS,
+  IMPURE_TOOL,
+  RIGHT_TOOL,
+  toolSource,
+  writeProject,
+  WRONG_TOOL,
+} from "./project.js";
 import { checkJson, runCli } from "./run-cli.js";
 
 describe("the exit code", () => {
@@ -99,5 +106,18 @@ describe("awkward input", () => {
     expect((await checkJson(aliased(tsconfig.replace("./lib", "./gone")))).diagnostics).toEqual([
       expect.objectContaining({ code: "unresolved", message: expect.stringMatching("@app/base") }),
     ]);
+  });
+});
+
+test("--types follows a service that only the type checker can name", async () => {
+  const hook = "all: Notes[] = []; formatPrompt() { return this.all[0].load(); }";
+  const cwd = writeProject({
+    "tool.ts": `import type { Notes } from "./notes.js";\n${toolSource({ hook })}`,
+    "notes.ts": 'export class Notes { load() { fetch("/notes"); return ""; } }',
+  });
+  expect(await checkJson(cwd)).toMatchObject({ code: 0, diagnostics: [] });
+  expect(await checkJson(cwd, "--types")).toMatchObject({
+    code: 1,
+    diagnostics: [{ code: "hook-io" }],
   });
 });

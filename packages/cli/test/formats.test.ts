@@ -163,6 +163,10 @@ describe("sarif", () => {
       { level: "warning", ruleId: "hook-impure" },
     ]);
     expect(run.tool.driver.rules[run.results[0].ruleIndex].id).toBe("invalid-desk-position");
+    for (const rule of run.tool.driver.rules) {
+      expect(rule.fullDescription.text).toContain(rule.shortDescription.text);
+      expect(rule.help.text).toMatch(/docs\/rules\/[a-z-]+\.md/);
+    }
   });
 
   test("odd names become neither URI syntax, placeholders nor links", async () => {

@@ -37,7 +37,10 @@ export const CODES = {
     title: "The desk position is closed to tools, unknown or missing",
   },
   "async-hook": { ...declaration, title: "formatPrompt is async or a generator" },
-  "field-hook": { ...declaration, title: "formatPrompt is a class field, not a method" },
+  "field-hook": {
+    ...declaration,
+    title: "formatPrompt is a class field or an accessor, not a method",
+  },
   "final-override": { ...declaration, title: "A tool overrides toPrompt or invoke" },
   "duplicate-declaration": { ...declaration, title: "A class is declared twice" },
   "not-a-tool": { ...declaration, title: "A declared class does not extend BaseTool" },
