@@ -1,14 +1,16 @@
 import type { ModelMessage, UserModelMessage } from "ai";
-import { HostRun } from "../../core/src/host.js";
-import type { Approve, BaseTool, ToolSession } from "../../core/src/index.js";
-import { partsOf, toInputMessage } from "../../core/src/internal.js";
+import { HostRun, type StoreEntry } from "../../core/src/host.js";
+import type { ApprovalRequest, Approve, BaseTool, ToolSession } from "../../core/src/index.js";
+import { describeError, takeSnapshot } from "../../core/src/internal.js";
 import { SessionBusyError } from "./errors.js";
 import type { AgentEvent, RunResult } from "./events.js";
-import { assistantNote, isBlankText, STOP_NOTE, toStored } from "./history.js";
 import type { LLM, Step, Turn } from "./llm.js";
-import { type Loop, type Progress, runLoop } from "./loop.js";
+import { type Loop, runLoop } from "./loop.js";
+import { type Conversation, Progress, waitingIn } from "./progress.js";
+import { limitsAfter, type ResultLimits, withinLimits } from "./refused-results.js";
 import { type AgentSnapshot, HEADER } from "./snapshot.js";
-import { addUsage, NO_USAGE, type Usage } from "./usage.js";
+import { addUsage, type Usage } from "./usage.js";
+import { userMessage } from "./user-message.js";
 
 export interface RunOptions {
   /** Aborts the run. */
@@ -25,22 +27,25 @@ export interface SessionParts extends Pick<Loop, "maxSteps" | "chooseTools"> {
   readonly llm: LLM;
   readonly approve: Approve | undefined;
   readonly toolSession: ToolSession;
-  readonly history: readonly ModelMessage[];
-  readonly usage: Usage;
+  readonly saved: Pick<AgentSnapshot, "history" | "usage" | "waiting" | "resultLimits">;
+  readonly entry: StoreEntry<AgentSnapshot> | undefined;
 }
 
 /** One conversation with an agent. It runs one turn at a time. */
 export class AgentSession {
   readonly #parts: SessionParts;
-  #history: readonly ModelMessage[];
+  #conversation: Conversation;
   #usage: Usage;
-  #isRunning = false;
+  #limits: ResultLimits;
+  #running: Progress | undefined;
 
   /** @internal */
   constructor(parts: SessionParts) {
+    const { history, usage, waiting = [], resultLimits = {} } = parts.saved;
     this.#parts = parts;
-    this.#history = parts.history;
-    this.#usage = parts.usage;
+    this.#conversation = { history, waiting: waitingIn(history, waiting) };
+    this.#usage = usage;
+    this.#limits = resultLimits;
   }
 
   /** The `sessionId` of its receipts. */
@@ -54,7 +59,7 @@ export class AgentSession {
 
   /** The turns that have ended, frozen. It never holds a segment. */
   get history(): readonly ModelMessage[] {
-    return this.#history;
+    return this.#conversation.history;
   }
 
   /** The total of every run, those that failed included. */
@@ -62,92 +67,182 @@ export class AgentSession {
     return this.#usage;
   }
 
+  /** Whether the last turn was stopped after a tool call, so that `continue` can finish it. */
+  get isUnfinished(): boolean {
+    return Progress.ofStoppedTurn(this.#conversation) !== undefined;
+  }
+
+  /** That turn's calls which never began, such as one that waits for approval, as the model made them. */
+  get waiting(): readonly ApprovalRequest[] {
+    return this.#conversation.waiting;
+  }
+
   /** Runs one turn. If it fails, the history is still valid, and the session can run again. */
-  async run(input: string | UserModelMessage, options: RunOptions = {}): Promise<RunResult> {
-    const turn = this.#turn(input, options, false);
-    let next = await turn.next();
-    while (!next.done) next = await turn.next();
-    return next.value;
+  run(input: string | UserModelMessage, options: RunOptions = {}): Promise<RunResult> {
+    return resultOf(this.#turn(() => this.#begin(input), options, false));
   }
 
   /** The same, as events. The turn begins when iteration does; leaving the loop aborts it. */
-  async *stream(
+  stream(
     input: string | UserModelMessage,
     options: RunOptions = {},
   ): AsyncGenerator<AgentEvent, void> {
-    const result = yield* this.#turn(input, options, true);
-    yield { type: "finish", ...result };
+    return withFinish(this.#turn(() => this.#begin(input), options, true));
   }
 
+  /** Finishes a turn that was stopped. It runs the `waiting` calls, and no call a second time. */
+  continue(options: RunOptions = {}): Promise<RunResult> {
+    return resultOf(this.#turn(() => this.#reopen(), options, false));
+  }
+
+  /** The same, as events. */
+  continueStream(options: RunOptions = {}): AsyncGenerator<AgentEvent, void> {
+    return withFinish(this.#turn(() => this.#reopen(), options, true));
+  }
+
+  /** The session as JSON. During a run it works after the first reply, unless a tool is executing. */
   save(): AgentSnapshot {
-    if (this.#isRunning) throw new SessionBusyError("be saved");
-    const history = JSON.parse(JSON.stringify(this.#history));
+    if (this.#running?.isBetweenSteps === false) throw new SessionBusyError("be saved");
+    return this.#snapshot(true);
+  }
+
+  /** Saves a session from `openSession` now, as after the application has changed a tool's state. */
+  async flush(): Promise<void> {
+    await this.#parts.entry?.write(() => this.#snapshot(false));
+  }
+
+  /** As `ToolSession.forget`. What the tool returned from `execute` stays in the history. */
+  forget(toolName: string): Promise<void> {
+    void this.#parts.toolSession.forget(toolName);
+    return this.flush();
+  }
+
+  /** Calls each tool's `dispose`, once, unless the tool is shared. The session can still be saved. */
+  async dispose(): Promise<void> {
+    if (this.#running) throw new SessionBusyError("be disposed");
+    await this.#parts.toolSession.dispose();
+  }
+
+  #snapshot(refusesNonJson: boolean): AgentSnapshot {
+    const { history, waiting } = this.#running?.settle() ?? this.#conversation;
     return {
       ...HEADER,
-      history,
-      usage: { ...this.#usage },
-      toolSession: this.#parts.toolSession.save(),
+      history: JSON.parse(JSON.stringify(history)),
+      usage: this.#running ? addUsage(this.#usage, this.#running.usage) : { ...this.#usage },
+      toolSession: takeSnapshot(this.#parts.toolSession.state, refusesNonJson),
+      ...(waiting.length > 0 && { waiting: waiting.map(({ toolCallId }) => toolCallId) }),
+      ...(Object.keys(this.#limits).length > 0 && { resultLimits: { ...this.#limits } }),
     };
   }
 
+  #begin(input: string | UserModelMessage): Progress {
+    return new Progress(this.history, userMessage(input));
+  }
+
+  #reopen(): Progress {
+    const progress = Progress.ofStoppedTurn(this.#conversation);
+    if (progress) return progress;
+    throw new Error(
+      "This session has no unfinished turn to continue. Start one with run or stream.",
+    );
+  }
+
   async *#turn(
-    given: string | UserModelMessage,
-    { signal, additionalInfo, locale, approve = this.#parts.approve }: RunOptions,
+    begin: () => Progress,
+    options: RunOptions,
     streaming: boolean,
   ): AsyncGenerator<AgentEvent, RunResult> {
-    if (this.#isRunning) throw new SessionBusyError("start another run");
+    const { signal } = options;
+    if (this.#running) throw new SessionBusyError("start another run");
     signal?.throwIfAborted();
-    const input = userMessage(given);
-    const { llm, toolSession: session, maxSteps, chooseTools } = this.#parts;
-    const progress: Progress = { intermediate: [], usage: NO_USAGE };
+    const progress = begin();
     const stop = new AbortController();
-    const abort = (): void => stop.abort(signal?.reason);
-    const conversation = this.#history;
-    const run = new HostRun<Step>(session, {
+    const loop = runLoop(
+      this.#loop(progress, options, { signal: stop.signal, streaming }),
+      progress,
+    );
+    // The session is freed at once, because nobody may ever read this generator again.
+    const abandon = (): void => {
+      stop.abort(signal?.reason);
+      this.#commit(progress);
+      loop.return(undefined as never).catch(() => {});
+    };
+
+    this.#running = progress;
+    signal?.addEventListener("abort", abandon);
+    try {
+      for (;;) {
+        stop.signal.throwIfAborted();
+        const next = await loop.next();
+        stop.signal.throwIfAborted();
+        if (next.done) return await this.#end(progress, next.value);
+        yield next.value;
+      }
+    } catch (error) {
+      if (this.#running === progress) await this.#fail(progress, error);
+      throw error;
+    } finally {
+      signal?.removeEventListener("abort", abandon);
+      if (this.#running === progress) abandon();
+    }
+  }
+
+  #loop(
+    { conversation, input }: Progress,
+    { additionalInfo, locale, approve = this.#parts.approve }: RunOptions,
+    rest: Pick<Turn, "signal" | "streaming">,
+  ): Loop {
+    const { llm, toolSession, maxSteps, chooseTools } = this.#parts;
+    const run = new HostRun<Step>(toolSession, {
       ...llm.runOptions,
       additionalInfo,
       locale,
       activeTools: (step) => step.activeTools,
     });
-    const turn: Turn = { run, conversation, input, approve, signal: stop.signal, streaming };
-
-    this.#isRunning = true;
-    signal?.addEventListener("abort", abort);
-    let result: RunResult | undefined;
-    try {
-      result = yield* runLoop(
-        { turn, callModel: llm.beginTurn(turn), maxSteps, chooseTools },
-        progress,
-      );
-      return result;
-    } finally {
-      if (!result) stop.abort();
-      signal?.removeEventListener("abort", abort);
-      this.#commit(input, progress);
-      this.#isRunning = false;
-    }
+    const shorten: Loop["shorten"] = (messages) => withinLimits(messages, this.#limits);
+    const turn: Turn = { ...rest, run, conversation: shorten(conversation), input, approve };
+    const checkpoint = (): Promise<void> => this.flush();
+    return { turn, callModel: llm.beginTurn(turn), maxSteps, chooseTools, shorten, checkpoint };
   }
 
-  /** A turn with no reply leaves no trace, so running it again duplicates nothing. */
-  #commit(input: ModelMessage, { intermediate, usage }: Progress): void {
-    this.#usage = addUsage(this.#usage, usage);
-    const last = intermediate.at(-1);
-    if (!last) return;
-    const closing = last.role === "assistant" ? [] : [assistantNote(STOP_NOTE)];
-    this.#history = Object.freeze([...this.#history, input, ...intermediate, ...closing]);
+  async #end(progress: Progress, result: RunResult): Promise<RunResult> {
+    this.#commit(progress);
+    await this.flush();
+    return result;
+  }
+
+  async #fail(progress: Progress, error: unknown): Promise<void> {
+    const { logger, id: sessionId } = this.#parts.toolSession.state;
+    this.#commit(progress);
+    const limits = limitsAfter(error, this.history, this.#limits);
+    if (limits) logger.warn(RESULTS_CUT, { sessionId });
+    this.#limits = limits ?? this.#limits;
+    // The run's own error is the one to throw.
+    await this.flush().catch((thrown: unknown) => {
+      if (thrown !== error) logger.error(describeError(thrown).message, { sessionId });
+    });
+  }
+
+  #commit(progress: Progress): void {
+    if (this.#running !== progress) return;
+    this.#usage = addUsage(this.#usage, progress.usage);
+    this.#conversation = progress.settle() ?? this.#conversation;
+    this.#running = undefined;
   }
 }
 
-function userMessage(input: string | UserModelMessage): ModelMessage {
-  const message = toInputMessage(input);
-  if (message.role !== "user")
-    throw new TypeError(`The input's role must be "user", not "${message.role}".`);
-  const parts = partsOf(message).filter((part) => !isBlankText(part));
-  if (parts.length === 0) {
-    throw new RangeError(
-      "The input is empty, which providers refuse. Give some text or an attachment.",
-    );
-  }
-  const content = typeof message.content === "string" ? message.content : parts;
-  return toStored({ ...message, content } as ModelMessage, "input");
+const RESULTS_CUT =
+  "The request seems too large for the model, so its long tool results are cut in later " +
+  "requests. The history keeps them whole. Set maxResultChars to cut a result from the start.";
+
+async function resultOf(turn: AsyncGenerator<AgentEvent, RunResult>): Promise<RunResult> {
+  let next = await turn.next();
+  while (!next.done) next = await turn.next();
+  return next.value;
+}
+
+async function* withFinish(
+  turn: AsyncGenerator<AgentEvent, RunResult>,
+): AsyncGenerator<AgentEvent, void> {
+  yield { type: "finish", ...(yield* turn) };
 }

@@ -1,9 +1,10 @@
 import type { ModelMessage } from "ai";
-import { describeValue, unknownOptions } from "../../core/src/host.js";
+import { describeValue, StoreEntry, unknownOptions } from "../../core/src/host.js";
 import {
   type ApprovalRequest,
   type Approve,
   type BaseTool,
+  type SessionStore,
   ToolSession,
   type ToolSessionOptions,
 } from "../../core/src/index.js";
@@ -13,6 +14,7 @@ import type { ChatLLM } from "./chat/chat-llm.js";
 import type { DeskLLM } from "./desk/desk-llm.js";
 import { toStored } from "./history.js";
 import type { LLM } from "./llm.js";
+import { repairHistory } from "./repair-history.js";
 import { type AgentSnapshot, HISTORY_SCHEMA, readSnapshot } from "./snapshot.js";
 import { NO_USAGE } from "./usage.js";
 
@@ -34,6 +36,15 @@ export interface AgentOptions<Init> extends Omit<ToolSessionOptions, "tools"> {
   }) => readonly string[] | undefined;
   /** Decides on each call of a tool with `needsApproval`. Without it, such a call is denied. */
   readonly approve?: Approve<ApprovalRequest & { readonly init: Init }>;
+}
+
+export interface OpenOptions {
+  /**
+   * Replaces the stored history, as after an edit: the messages, or a function from the stored
+   * ones to them. Default: the stored history, or none for a new conversation.
+   */
+  readonly history?:
+    readonly ModelMessage[] | ((stored: readonly ModelMessage[]) => readonly ModelMessage[]);
 }
 
 const OPTIONS = Object.keys({
@@ -70,17 +81,34 @@ export class Agent<Init = void> {
     init: Init,
     options: { readonly history?: readonly ModelMessage[] } = {},
   ): Promise<AgentSession> {
-    const history = toStored(options.history ?? [], "history");
-    const [issue] = jsonSchemaIssues(HISTORY_SCHEMA, history, "history");
-    if (issue) throw new TypeError(`${issue} The history must be AI SDK model messages.`);
-    return this.#open(init, await this.#toolSession(init), { history, usage: NO_USAGE });
+    const history = checkedHistory(options.history ?? []);
+    return this.#open(init, { history, usage: NO_USAGE });
   }
 
   /** Goes on with a saved conversation, in this process or another. */
   async resume(snapshot: unknown, init: Init): Promise<AgentSession> {
-    const { history, usage, toolSession } = readSnapshot(snapshot);
-    const restored = (await this.#toolSession(init)).restore(toolSession);
-    return this.#open(init, restored, { history: toStored(history, "history"), usage });
+    const saved = readSnapshot(snapshot);
+    return this.#open(init, { ...saved, history: toStored(saved.history, "history") });
+  }
+
+  /**
+   * Opens a conversation from a store, or starts it. The session then saves itself before and
+   * after each tool call, and when a run ends. Open it for each request.
+   */
+  async openSession(
+    store: SessionStore<AgentSnapshot>,
+    id: string,
+    init: Init,
+    { history = (stored) => stored }: OpenOptions = {},
+  ): Promise<AgentSession> {
+    const entry = new StoreEntry(store, id);
+    const snapshot = await entry.read();
+    const saved =
+      snapshot === undefined ? { history: [], usage: NO_USAGE } : readSnapshot(snapshot);
+    const messages = checkedHistory(
+      typeof history === "function" ? history(saved.history) : history,
+    );
+    return this.#open(init, { ...saved, history: messages }, { entry, id });
   }
 
   async #toolSession(init: Init): Promise<ToolSession> {
@@ -89,20 +117,32 @@ export class Agent<Init = void> {
     return new ToolSession({ ...Object.fromEntries(own), tools: await tools(init) });
   }
 
-  #open(
+  async #open(
     init: Init,
-    toolSession: ToolSession,
-    state: Pick<AgentSnapshot, "history" | "usage">,
-  ): AgentSession {
+    saved: Partial<AgentSnapshot> & Pick<AgentSnapshot, "history" | "usage">,
+    stored?: { readonly entry: StoreEntry<AgentSnapshot>; readonly id: string },
+  ): Promise<AgentSession> {
     const { llm, activeTools, approve, maxSteps = DEFAULT_MAX_STEPS } = this.#options;
-    return new AgentSession({
-      ...state,
-      llm: typeof llm === "function" ? this.#check(llm(init)) : llm,
-      approve: approve && ((request) => approve({ ...request, init })),
-      toolSession,
-      maxSteps,
-      chooseTools: (step, intermediate) => activeTools?.({ step, intermediate, init }),
-    });
+    const toolSession = await this.#toolSession(init);
+    try {
+      if (saved.toolSession) toolSession.restore(saved.toolSession);
+      else if (stored) toolSession.state.id = stored.id;
+      const { history, warnings } = repairHistory(saved.history);
+      for (const text of warnings)
+        toolSession.state.logger.warn(text, { sessionId: toolSession.id });
+      return new AgentSession({
+        saved: { ...saved, history },
+        entry: stored?.entry,
+        llm: typeof llm === "function" ? this.#check(llm(init)) : llm,
+        approve: approve && ((request) => approve({ ...request, init })),
+        toolSession,
+        maxSteps,
+        chooseTools: (step, intermediate) => activeTools?.({ step, intermediate, init }),
+      });
+    } catch (error) {
+      await toolSession.dispose();
+      throw error;
+    }
   }
 
   #check(llm: ChatLLM | DeskLLM): LLM {
@@ -121,4 +161,11 @@ export class Agent<Init = void> {
       (this.#options.logger ?? defaultLogger()).warn(warning, {});
     }
   }
+}
+
+function checkedHistory(given: readonly ModelMessage[]): readonly ModelMessage[] {
+  const history = toStored(given, "history");
+  const [issue] = jsonSchemaIssues(HISTORY_SCHEMA, history, "history");
+  if (issue) throw new TypeError(`${issue} The history must be AI SDK model messages.`);
+  return history;
 }

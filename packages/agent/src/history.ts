@@ -20,6 +20,17 @@ import type { ToolCall } from "./llm.js";
 /** How the session closes a turn that failed. Saved histories hold these words. */
 export const STOP_NOTE = "(The turn was stopped here.)";
 
+export const INTERRUPTED: ToolResult = {
+  text: "Error: the run was stopped before this call finished.",
+  isError: true,
+};
+
+export function isStopNote(message: ModelMessage | undefined): boolean {
+  if (message?.role !== "assistant") return false;
+  const parts = sdkParts(message as SdkMessage);
+  return parts.length === 1 && parts[0]?.text === STOP_NOTE;
+}
+
 /** A frozen, well-formed, JSON copy: what is sent now is what a resumed session will send. */
 export function toStored<T>(value: T, name: string): T {
   // The first copy refuses a cycle, with its path.
@@ -66,16 +77,9 @@ function wellFormed({ toolName, input }: ToolCall): Pick<ToolCall, "toolName" | 
   return { toolName: legalToolName(toolName), input: isObject(input) ? input : {} };
 }
 
-export function resultsMessage(
-  results: readonly (readonly [ToolCall, ToolResult])[],
-): ModelMessage {
-  const content = results.map(([{ toolCallId, toolName }, result]): ToolResultPart => ({
-    type: "tool-result",
-    toolCallId,
-    toolName: legalToolName(toolName),
-    output: resultOutput(result, result.isError),
-  }));
-  return toStored({ role: "tool", content }, "results");
+export function resultPart({ toolCallId, toolName }: ToolCall, result: ToolResult): ToolResultPart {
+  const output = resultOutput(result, result.isError);
+  return { type: "tool-result", toolCallId, toolName: legalToolName(toolName), output };
 }
 
 /** Stands where a reply should be: some providers refuse a user message after anything else. */

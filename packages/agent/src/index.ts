@@ -1,4 +1,4 @@
-export { Agent, type AgentOptions } from "./agent.js";
+export { Agent, type AgentOptions, type OpenOptions } from "./agent.js";
 export type { AgentSession, RunOptions } from "./agent-session.js";
 export { ChatLLM, type ChatLLMOptions } from "./chat/chat-llm.js";
 export { DeskLLM, type DeskLLMOptions } from "./desk/desk-llm.js";

@@ -1,31 +1,19 @@
 import type { ModelMessage } from "ai";
 import { describeValue, executeIfApproved } from "../../core/src/host.js";
-import type { ToolResult } from "../../core/src/index.js";
+import type { Approve, ToolResult } from "../../core/src/index.js";
 import {
   checkActiveTools,
+  countReplies,
   errorResult,
   resultOf,
   unknownToolResult,
 } from "../../core/src/internal.js";
 import { StepLimitError } from "./errors.js";
 import type { AgentEvent, RunResult } from "./events.js";
-import { resultsMessage, storedReply } from "./history.js";
-import type {
-  CallModel,
-  PreparedCall,
-  Reply,
-  RequestedCall,
-  Step,
-  TextEvent,
-  Turn,
-} from "./llm.js";
-import { addUsage, type Usage } from "./usage.js";
-
-/** What a turn has done so far. The loop writes it, so that it is there however the turn ends. */
-export interface Progress {
-  readonly intermediate: ModelMessage[];
-  usage: Usage;
-}
+import { storedReply } from "./history.js";
+import type { CallModel, PreparedCall, Reply, Step, TextEvent, Turn } from "./llm.js";
+import type { Progress, Slot } from "./progress.js";
+import { addUsage } from "./usage.js";
 
 export interface Loop {
   readonly turn: Turn;
@@ -35,6 +23,10 @@ export interface Loop {
     step: number,
     intermediate: readonly ModelMessage[],
   ) => Iterable<string> | undefined;
+  /** The messages as the model is sent them. */
+  readonly shorten: (messages: readonly ModelMessage[]) => readonly ModelMessage[];
+  /** Saves the session in its store, if it has one. */
+  readonly checkpoint: () => Promise<void>;
 }
 
 /** Calls the model, and the tools that it asks for, until it answers. */
@@ -42,16 +34,21 @@ export async function* runLoop(
   loop: Loop,
   progress: Progress,
 ): AsyncGenerator<AgentEvent, RunResult> {
+  const first = countReplies(progress.intermediate.map(({ role }) => role));
+  if (progress.slots.length > 0) {
+    yield* runTools(loop, planStep(loop, first - 1, progress.intermediate.slice(0, -1)), progress);
+  }
   for (let index = 0; index < loop.maxSteps; index++) {
     loop.turn.signal.throwIfAborted();
-    const step = planStep(loop, index, Object.freeze([...progress.intermediate]));
+    const step = planStep(loop, first + index, progress.intermediate);
     const { messages, text, calls, finishReason, usage } = yield* readReply(
       await loop.callModel(step),
     );
     progress.usage = addUsage(progress.usage, usage);
     progress.intermediate.push(...storedReply(messages));
     if (calls.length === 0) return { text, finishReason, steps: index + 1, usage: progress.usage };
-    yield* runTools(calls, step, loop.turn, progress);
+    progress.expect(calls);
+    yield* runTools(loop, step, progress);
   }
   throw new StepLimitError(loop.maxSteps);
 }
@@ -68,10 +65,11 @@ async function* readReply({ call, reply }: PreparedCall): AsyncGenerator<TextEve
 }
 
 function planStep(
-  { turn, chooseTools }: Loop,
+  { turn, chooseTools, shorten }: Loop,
   step: number,
-  intermediate: readonly ModelMessage[],
+  messages: readonly ModelMessage[],
 ): Step {
+  const intermediate = Object.freeze([...shorten(messages)]);
   const all = turn.run.session.tools.map(({ name }) => name);
   const activeTools = [...(chooseTools(step, intermediate) ?? all)];
   checkActiveTools(activeTools, all);
@@ -80,43 +78,45 @@ function planStep(
   return { step, intermediate, activeTools, definitions };
 }
 
-const INTERRUPTED: ToolResult = {
-  text: "Error: the run was stopped before this call finished.",
-  isError: true,
-};
-
-/** One at a time, since tools share state. Every call gets a result, even if the run is stopped. */
-async function* runTools(
-  calls: readonly RequestedCall[],
-  step: Step,
-  turn: Turn,
-  progress: Progress,
-): AsyncGenerator<AgentEvent> {
-  const results: ToolResult[] = [];
-  try {
-    for (const call of calls) {
-      const { toolCallId, toolName, input } = call;
-      yield { type: "tool-call", toolCallId, toolName, input };
-      const result = await runTool(call, step, turn);
-      results.push(result);
-      yield { type: "tool-result", toolCallId, toolName, ...result };
-    }
-  } finally {
-    progress.intermediate.push(
-      resultsMessage(calls.map((call, at) => [call, results[at] ?? INTERRUPTED])),
-    );
+/** One at a time, since tools share state. */
+async function* runTools(loop: Loop, step: Step, progress: Progress): AsyncGenerator<AgentEvent> {
+  for (const slot of progress.slots.filter(({ state }) => state === "waiting")) {
+    const { toolCallId, toolName, input } = slot.call;
+    yield { type: "tool-call", toolCallId, toolName, input };
+    const result = await runTool(slot, step, loop);
+    progress.finish(slot, result);
+    await loop.checkpoint();
+    yield { type: "tool-result", toolCallId, toolName, ...result };
   }
+  progress.endStep();
 }
 
-async function runTool(
-  { toolCallId, toolName, input, problem }: RequestedCall,
-  step: Step,
-  turn: Turn,
-): Promise<ToolResult> {
+async function runTool(slot: Slot, step: Step, { turn, checkpoint }: Loop): Promise<ToolResult> {
+  const { toolCallId, toolName, input, problem } = slot.call;
+  const { signal } = turn;
   const offered = step.definitions.map(({ name }) => name);
   if (toolName && !offered.includes(toolName)) return unknownToolResult(toolName, offered);
   if (problem) return errorResult(`${problem}. You sent ${describeValue(input)}`);
-  const request = { name: toolName, input, toolCallId, signal: turn.signal, source: step };
+  const history = (): ModelMessage[] => [...turn.conversation, turn.input, ...step.intermediate];
+  const request = { name: toolName, input, toolCallId, signal, history, source: step };
   const call = await turn.run.toolCall({ ...request, throws: true });
-  return resultOf(await executeIfApproved(call, { toolCallId, toolName }, turn));
+
+  const approve: Approve = async (waiting) => {
+    await checkpoint();
+    return (await turn.approve?.(waiting)) === true;
+  };
+  // The store learns first that the call has begun, so that no crash makes it run twice.
+  const execute: typeof call.execute = async () => {
+    slot.state = "running";
+    try {
+      await checkpoint();
+      signal.throwIfAborted();
+    } catch (error) {
+      slot.state = "waiting";
+      throw error;
+    }
+    return call.execute();
+  };
+  const names = { toolCallId, toolName };
+  return resultOf(await executeIfApproved({ ...call, execute }, names, { approve, signal }));
 }

@@ -11,6 +11,10 @@ export interface AgentSnapshot {
   readonly history: readonly ModelMessage[];
   readonly usage: Usage;
   readonly toolSession: ToolSessionSnapshot;
+  /** The ids of the calls of a stopped last turn that never began. */
+  readonly waiting?: readonly string[];
+  /** The most characters to send of each result that a provider refused, by its call's id. */
+  readonly resultLimits?: Readonly<Record<string, number>>;
 }
 
 export const HEADER = { format: "inject-prompt/agent-session", version: 1 } as const;
@@ -23,7 +27,7 @@ export const HISTORY_SCHEMA = {
   }),
 };
 
-const schema = objectWith({
+const required = objectWith({
   version: { const: HEADER.version },
   history: HISTORY_SCHEMA,
   usage: objectWith(
@@ -31,6 +35,13 @@ const schema = objectWith({
   ),
   toolSession: { type: "object" },
 });
+
+const optional = {
+  waiting: { type: "array", items: { type: "string" } },
+  resultLimits: { type: "object", additionalProperties: { type: "integer", minimum: 1 } },
+};
+
+const schema = { allOf: [required, { properties: optional }] };
 
 export function readSnapshot(snapshot: unknown): AgentSnapshot {
   return readVersioned(snapshot, { ...HEADER, writer: "an agent session's save()", schema });

@@ -5,7 +5,7 @@ import {
   type DynamicStructuredTool,
   type ModelRequest,
 } from "langchain";
-import { checkNoClash } from "../../../core/src/host.js";
+import { checkNoClash, shrinkAfterRefusal } from "../../../core/src/host.js";
 import type { ToolSession } from "../../../core/src/index.js";
 import { asFinal, throwUnwrapped, toolErrorAsResult } from "./errors.js";
 import { injectSegments } from "./inject-segments.js";
@@ -84,13 +84,18 @@ export function sessionMiddleware(setup: Setup): [outer: OurMiddleware, inner: O
       if (step.failure) return throwUnwrapped(step.failure.error, request, handler);
       const run = runs.of(step.session, request.runtime);
       run.enterLoop(run);
-      return injectSegments(request, run, step).then(
-        ([call, sent]) => watchReply(call, () => handler(sent)),
-        (error: unknown) => {
-          step.failure = { error: asFinal(error) };
-          return throwUnwrapped(error, request, handler);
-        },
-      );
+      const attempt = async (): Promise<AIMessage> =>
+        injectSegments(request, run, step).then(
+          ([call, sent]) => watchReply(call, () => handler(sent)),
+          (error: unknown) => {
+            step.failure = { error: asFinal(error) };
+            return throwUnwrapped(error, request, handler);
+          },
+        );
+      return attempt().catch((error: unknown) => {
+        if (step.failure || !shrinkAfterRefusal(step.session, error)) throw error;
+        return attempt();
+      });
     },
   });
   return [outer, inner];

@@ -117,18 +117,22 @@ export class DeskLLM {
     };
     const blocks = [...original, ...assemble("desk", prompts, collection.segments, ctx)];
     const prompt = writer.write({ blocks, definitions, input: ctx.input, intermediate });
-    const call = run.report({ step, active: activeTools, model: undefined }, collection, () => ({
-      definitions: [],
-      placement: null,
-      delivery: options.appendChanges ? "append" : "ephemeral",
-      recovery: null,
-      request: [
-        {
-          role: "user",
-          blocks: prompt.map((block) => ({ ...describeBlock(block), source: block.source })),
-        },
-      ],
-    }));
+    const call = run.report(
+      { step, active: activeTools, model: undefined, signal },
+      collection,
+      () => ({
+        definitions: [],
+        placement: null,
+        delivery: options.appendChanges ? "append" : "ephemeral",
+        recovery: null,
+        request: [
+          {
+            role: "user",
+            blocks: prompt.map((block) => ({ ...describeBlock(block), source: block.source })),
+          },
+        ],
+      }),
+    );
     return { call, reply: readDeskReply(this.#send(prompt, turn), turn.streaming) };
   }
 

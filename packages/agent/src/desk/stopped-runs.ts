@@ -1,6 +1,6 @@
 // A desk prompt holds no conversation, but it must show what a failed run did, or the model does it again.
 import type { ModelMessage } from "ai";
-import { STOP_NOTE } from "../history.js";
+import { isStopNote } from "../history.js";
 import { type Action, actionsOf } from "./actions.js";
 
 /** A run may have failed because its prompt was too long, so only this much of it is carried over. */
@@ -52,9 +52,6 @@ function shorten(actions: readonly Action[]): Action[] {
     };
   });
 }
-
-const isStopNote = (message: ModelMessage | undefined): boolean =>
-  message?.role === "assistant" && textOf(message) === STOP_NOTE;
 
 const textOf = (message: ModelMessage): string =>
   actionsOf(message)

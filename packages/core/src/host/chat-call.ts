@@ -67,6 +67,7 @@ export function deliver<M>(
     state.delivery,
   );
   state.delivery = result.state;
+  if (result.advice) state.logger.warn(result.advice, { sessionId: state.id });
   // Any one message gives a request away, so its first and last are enough.
   const ends = result.built.filter((_, at) => at === 0 || at === result.built.length - 1);
   state.built.remember(

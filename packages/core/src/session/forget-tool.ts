@@ -1,4 +1,4 @@
-import { NOTHING_SENT } from "../delivery/build-request.js";
+import { withoutTool } from "../delivery/delivery-state.js";
 import { describeValue } from "../text/describe-value.js";
 import { didYouMean } from "../text/nearest.js";
 import type { SessionState } from "./session-state.js";
@@ -13,7 +13,7 @@ export function forgetTool(state: SessionState, name: string): void {
         (didYouMean(String(name), names) || ` The tools are: ${names.join(", ") || "none"}.`),
     );
   }
-  if (hasSent) state.delivery = NOTHING_SENT;
+  state.delivery = withoutTool(state.delivery, name);
   state.modelResults.forget(name);
   state.turns.forget(name);
   state.rewinder.forget(name);

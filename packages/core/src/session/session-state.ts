@@ -9,7 +9,7 @@ import {
   toInputMessage,
 } from "../context/prompt-context.js";
 import type { Family } from "../declaration/positions.js";
-import { type DeliveryState, NOTHING_SENT } from "../delivery/build-request.js";
+import { type DeliveryState, NOTHING_SENT } from "../delivery/delivery-state.js";
 import type { ProtocolError } from "../errors.js";
 import { defaultLogger, type Logger } from "../logging/logger.js";
 import { randomId } from "../platform/random-id.js";
@@ -175,10 +175,10 @@ export class SessionState {
    */
   report(
     { ctx: { family, step } }: Step,
-    { receipt: tools }: Collection,
+    collection: Collection,
     describe: () => RequestReport,
   ): (usage: TokenUsage | undefined) => void {
-    const head = { sessionId: this.id, call: ++this.calls, time: Date.now(), family, step, tools };
-    return this.#reporter.report(() => ({ ...head, ...describe() }));
+    const head = { sessionId: this.id, call: ++this.calls, time: Date.now(), family, step };
+    return this.#reporter.report(() => ({ ...head, tools: collection.receipt, ...describe() }));
   }
 }

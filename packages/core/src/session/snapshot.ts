@@ -1,4 +1,5 @@
-import { type DeliveryRecord, RECOVERIES } from "../delivery/record.js";
+import { faultInEdits, RECORD_SCHEMA } from "../delivery/record-schema.js";
+import type { DeliveryRecord } from "../delivery/record.js";
 import { SnapshotError } from "../errors.js";
 import { objectWith, readVersioned } from "../json/read-versioned.js";
 import type { SavedBranches } from "../rewind/rewinder.js";
@@ -28,42 +29,10 @@ export interface SavedToolSession extends ToolSessionSnapshot {
 
 const HEADER = { format: "inject-prompt/tool-session", version: 2 } as const;
 
-const string = { type: "string" };
-const count = { type: "integer", minimum: 0 };
-const listOf = (items: object): object => ({ type: "array", items });
-const origin = { tool: { type: ["string", "null"] }, position: string };
-
-const part = {
-  anyOf: [
-    objectWith({ type: { const: "text" }, text: string }),
-    objectWith({ type: { const: "image" }, image: string, mediaType: string }),
-  ],
-};
-
-const edit = objectWith({
-  action: { enum: ["system", "user", "prepend", "append", "replace-text"] },
-  index: count,
-  block: objectWith({ ...origin, parts: listOf(part) }),
-});
-
-const requiredOfCheckpoint = objectWith({
-  length: count,
-  history: string,
-  tools: string,
-  placement: string,
-  edits: count,
-  current: listOf(objectWith({ ...origin, tag: string, chars: count })),
-  staleChars: count,
-  stripBefore: count,
-  recovery: { enum: [...RECOVERIES, null] },
-});
-
-const checkpoint = { allOf: [requiredOfCheckpoint, { properties: { firstEdit: count } }] };
-
 const required = objectWith({
   version: { enum: [1, HEADER.version] },
   ...REQUIRED_FIELDS,
-  record: objectWith({ edits: listOf(edit), checkpoints: listOf(checkpoint) }),
+  record: RECORD_SCHEMA,
 });
 
 const schema = { allOf: [required, { properties: OPTIONAL_FIELDS }] };
@@ -99,13 +68,20 @@ export function restoreSnapshot(state: SessionState, snapshot: unknown): void {
 function readSnapshot(snapshot: unknown): SavedToolSession {
   const writer = "ToolSession's save()";
   const saved = readVersioned<SavedToolSession>(snapshot, { ...HEADER, writer, schema });
-  const { edits, checkpoints } = saved.record;
-  const expected = checkpoints.at(-1)?.edits ?? 0;
-  if (edits.length !== expected) {
-    throw new SnapshotError(
-      `The snapshot is corrupt at snapshot.record.edits: it has ${edits.length} of them, not ` +
-        `${expected}. Store what ${writer} returns unchanged.`,
-    );
-  }
-  return saved;
+  const fault = faultInEdits(saved.record) ?? strayEdit(saved.record);
+  if (!fault) return saved;
+  throw new SnapshotError(
+    `The snapshot is corrupt at snapshot.record.edits: ${fault}. Store what ${writer} returns ` +
+      `unchanged.`,
+  );
+}
+
+/** An edit past the end of the messages would never be sent, yet would count as sent. */
+function strayEdit({ edits, checkpoints }: DeliveryRecord): string | undefined {
+  const stray = edits.find(({ index }, at) =>
+    checkpoints.some(
+      (call) => at >= (call.firstEdit ?? 0) && at < call.edits && index > call.length,
+    ),
+  );
+  return stray && `one is at message ${stray.index}, which its request did not have`;
 }
