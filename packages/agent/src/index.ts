@@ -1,8 +1,11 @@
 export { Agent, type AgentOptions, type OpenOptions } from "./agent.js";
 export type { AgentSession, RunOptions } from "./agent-session.js";
+export type { ModelSettings } from "./call-sdk.js";
 export { ChatLLM, type ChatLLMOptions } from "./chat/chat-llm.js";
+export type { DeskFunction } from "./desk/call-function.js";
 export { DeskLLM, type DeskLLMOptions } from "./desk/desk-llm.js";
 export { SessionBusyError, StepLimitError } from "./errors.js";
 export type { AgentEvent, RunResult } from "./events.js";
+export type { TextEvent, ToolCall as AgentToolCall } from "./llm.js";
 export type { AgentSnapshot } from "./snapshot.js";
 export type { Usage } from "./usage.js";

@@ -63,7 +63,7 @@ export function toSdkTool(
       const result = await (await check(input, execution)).execute();
       if (result.isError) throw new ToolFailure(result.text);
       const output = givesValues ? result.value : result.text;
-      run.keepModelResult(name, execution.toolCallId, output, result);
+      await run.keepModelResult(name, execution.toolCallId, output, result);
       return output;
     },
     toModelOutput: ({ toolCallId, output }) =>

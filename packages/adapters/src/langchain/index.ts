@@ -1,2 +1,2 @@
-export type { SnapshotStore } from "./thread-sessions.js";
+export type { SessionFactory, SnapshotStore, ThreadOptions } from "./thread-sessions.js";
 export { withToolSession, type WithToolSessionOptions } from "./with-tool-session.js";

@@ -51,7 +51,7 @@ async function runTool(
   let content = textAndImages(result, DIALECT);
   if (givesValue && !result.images) {
     content = printValue(result.value);
-    runs.of(session, runtime).keepModelResult(name, id ?? "", content, result);
+    await runs.of(session, runtime).keepModelResult(name, id ?? "", content, result);
   }
   return new ToolMessage({
     name,

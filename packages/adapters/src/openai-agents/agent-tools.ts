@@ -47,7 +47,7 @@ export function toAgentTool<Context>(
         return [{ type: "text", text }, ...images.map(({ image }) => ({ type: "image", image }))];
       }
       if (!givesValues || isError) return text;
-      run.keepModelResult(name, callId ?? "", toSmartString(value), result);
+      await run.keepModelResult(name, callId ?? "", toSmartString(value), result);
       return value;
     },
   });

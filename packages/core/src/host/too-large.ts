@@ -30,7 +30,7 @@ export function shrinkAfterRefusal({ state }: ToolSession, error: unknown): bool
   return Boolean(smaller);
 }
 
-function isTooLarge(error: unknown): boolean {
+export function isTooLarge(error: unknown): boolean {
   const { status, statusCode = status } = Object(error) as {
     status?: unknown;
     statusCode?: unknown;
