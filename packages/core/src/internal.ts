@@ -6,7 +6,7 @@ export { estimateTokens } from "./budget/estimate-tokens.js";
 export { checkFields, type FieldRules } from "./check-fields.js";
 export { checkAboveZero } from "./check-number.js";
 export { kindOf } from "./context/kind-of.js";
-export { partsOf } from "./context/message.js";
+export { countReplies, partsOf } from "./context/message.js";
 export { toInputMessage } from "./context/prompt-context.js";
 export { readOnlyCopy } from "./context/read-only-copy.js";
 export {
@@ -31,6 +31,7 @@ export { type Changes, findChanges } from "./delivery/changes.js";
 export { DEFAULT_CACHE_PRICES } from "./delivery/delivery-options.js";
 export { type CallSizes, type Estimate, estimateIncremental } from "./delivery/estimate.js";
 export { reportStrayFollowers } from "./host/switches.js";
+export { isTooLarge } from "./host/too-large.js";
 export { compileSchema, danglingRef, jsonSchemaIssues } from "./json/json-schema-issues.js";
 export { objectWith, readVersioned } from "./json/read-versioned.js";
 export { isPattern } from "./json/standardize.js";
