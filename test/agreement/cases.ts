@@ -117,6 +117,14 @@ export const CASES: Record<string, Case> = {
   ),
 
   "an untrusted tool elsewhere": right(main(tool(`@InjectPrompt(${OUTSIDE_SYSTEM})`, UNTRUSTED))),
+  "a tool that may become untrusted": right(
+    main(tool(DECLARED, `constructor(web) { super(); if (web) this.untrusted = true; } ${HOOK}`)),
+  ),
+  "a constructor that makes a system tool untrusted": wrong(
+    "untrusted-in-system",
+    main(tool(DECLARED, `constructor() { super(); this.untrusted = true; } ${HOOK}`)),
+    "registration",
+  ),
   "a trusted child of an untrusted base": right(
     inheriting(HOOK_BASE.replace(HOOK, UNTRUSTED), DECLARED, "untrusted = false;"),
   ),

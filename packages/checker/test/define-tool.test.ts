@@ -164,6 +164,12 @@ describe("a factory", () => {
     expect(found(files)).toEqual(["missing-declaration formatPrompt", 'hook-io read("a")']);
   });
 
+  test("that returns a factory is reported once", () => {
+    const text = `${OURS}const at = (desk) => (own) => defineTool({ ...own, position: { chat: null, desk } });
+      const closed = at("purpose_prompt"); closed({ ${HOOK} }); closed({ ${HOOK} });`;
+    expect(found(text)).toEqual(['invalid-desk-position "purpose_prompt"']);
+  });
+
   test("is checked although a caller may override its members", () => {
     const text = `${OURS}${FS} export const make = (more) => defineTool({ position: ${LEGAL}, formatPrompt: () => read("a"), ...more });`;
     expect(found(text)).toEqual(['hook-io read("a")']);

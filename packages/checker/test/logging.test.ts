@@ -32,6 +32,7 @@ describe("the project's own logger, which writes to a file,", () => {
     ['out.debug("asked");'],
     ['getLogger().child({}).debug("asked");'],
     ['logEvent("asked");'],
+    ['logger.write("info", "asked");'],
     ['ctx.step > 1 && warn("asked");'],
     ['this.#log.debug("asked");', "#log = new Logger();"],
     ['this.sink.debug("asked");', "sink = new Logger();"],
@@ -56,6 +57,7 @@ test.each([
   ["function logEvent2() { fetch(url); }", "logEvent2();"],
   ['const git = { log: () => read("HEAD") };', "return git.log();"],
   ['const readLog = () => read("app.log");', "return readLog();"],
+  ['const changeLog = { info: () => read("CHANGES") };', "return changeLog.info();"],
   ['const auditLog = { all: () => read("audit") };', "return auditLog.all();"],
 ])("logging hides no IO at the same call: %s", (helper, body) => {
   const head = `${FS} import { logger, logEvent } from "./log.js"; ${helper}`;

@@ -38,10 +38,14 @@ describe("the built program", () => {
     expect(stderr).not.toMatch(/winston/);
   });
 
-  test("loads no compiler for a project with no trace of a tool", () => {
+  test.each([
+    '{ "compilerOptions": { "paths": { "@/*": ["./*"] } } } // a comment',
+    '{ "extends": "@tsconfig/not-installed" }',
+  ])("loads no compiler for a project with no trace of a tool, under %s", (tsconfig) => {
     const files = {
-      "tsconfig.json": '{ "compilerOptions": { "paths": { "@/*": ["./*"] } } } // a comment',
-      "base.ts": "export class Base {} export const defineTool = (tool) => tool;",
+      "tsconfig.json": tsconfig,
+      "base.ts":
+        "import './dist/a.js'; export class Base {} export const defineTool = (tool) => tool;",
       "a.ts":
         'import { Base } from "@/base"; import { Module } from "nest"; @Module() class A extends Base {}',
       "b.ts": 'import { Base, defineTool } from "./base.js"; register(Base); defineTool({});',

@@ -8,7 +8,6 @@ import {
 import { cannotTell, type Finding } from "../finding.js";
 import type { Application, Evaluator } from "../evaluator/evaluator.js";
 import { isAmbient, type Member } from "../evaluator/members.js";
-import { property } from "../evaluator/properties.js";
 import { originOf } from "../evaluator/values.js";
 import { baseExpression } from "../syntax/nodes.js";
 import { type Source, sourceOf } from "../syntax/source.js";
@@ -29,7 +28,7 @@ import {
   misspeltHook,
   repositionSuggestions,
 } from "./suggestions.js";
-import { hiddenMethodsCause, isCertainlyTrue } from "./tool-members.js";
+import { hiddenMethodsCause, isUntrusted } from "./tool-members.js";
 import { isAbstract, isOnlyExtended } from "./usage.js";
 
 /** Has core judge one class, and points each fault at the code that causes it. */
@@ -103,8 +102,7 @@ export class DeclarationJudge {
   }
 
   #isUntrusted(): boolean {
-    const instance = { kind: "instance", of: this.model.value } as const;
-    return isCertainlyTrue(property(this.evaluator, instance, "untrusted"));
+    return isUntrusted(this.evaluator, this.model.lineage.classes);
   }
 
   #place(

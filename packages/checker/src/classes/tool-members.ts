@@ -2,6 +2,7 @@ import { ts } from "../compiler.cjs";
 import { type ClassFacts, FINAL_METHODS, type FinalMethod } from "../../../core/src/internal.js";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { type Member, ownMembers } from "../evaluator/members.js";
+import { property } from "../evaluator/properties.js";
 import {
   type ClassValue,
   type FunctionValue,
@@ -9,7 +10,7 @@ import {
   settle,
   type Value,
 } from "../evaluator/values.js";
-import { hasModifier } from "../syntax/nodes.js";
+import { hasModifier, isAssignment } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
 import { sourceOf } from "../syntax/source.js";
 
@@ -51,6 +52,19 @@ export const isAsync = ({ node }: FunctionValue): boolean =>
 
 export const isCertainlyTrue = (value: Value): boolean =>
   optionsOf(settle(value)).every((option) => option.kind === "constant" && option.value === true);
+
+/** Whether every instance has `untrusted` set to `true` by the time that it is registered. */
+export function isUntrusted(evaluator: Evaluator, classes: readonly ClassValue[]): boolean {
+  const [own] = classes;
+  const isAlwaysSet = ({ node: { parent } }: Member): boolean =>
+    ts.isClassLike(parent) ||
+    (isAssignment(parent) && ts.isConstructorDeclaration(parent.parent.parent.parent ?? parent));
+  return (
+    !!own &&
+    classes.some((owner) => ownMembers(evaluator, owner, "untrusted").some(isAlwaysSet)) &&
+    isCertainlyTrue(property(evaluator, { kind: "instance", of: own }, "untrusted"))
+  );
+}
 
 /** Why a class may have methods that its source does not show: some mixins copy them in. */
 export function hiddenMethodsCause(evaluator: Evaluator, value: ClassValue): string | undefined {

@@ -13,6 +13,7 @@ import {
   isOurs,
   type Lazy,
   optionsOf,
+  originOf,
   settle,
   unknown,
   type Value,
@@ -57,12 +58,13 @@ export class DefinitionFinder {
     });
   }
 
-  /** The same definition as its outermost factory shows it, apart from any call of that factory. */
+  /** The same definition as it is seen from inside its outermost factory, or where that was made. */
   asWritten(definition: Definition): Definition[] {
-    const inner = callChain(definition).at(-2)?.node;
-    return inner && ts.isCallExpression(inner)
-      ? this.at(inner, undefined).filter(({ node }) => node === definition.node)
-      : [];
+    const inner = callChain(definition).at(-2);
+    const maker = inner?.frame?.callee.frame?.site;
+    return [inner?.node, maker && originOf(maker)]
+      .flatMap((call) => (call && ts.isCallExpression(call) ? this.at(call, undefined) : []))
+      .filter(({ node }) => node === definition.node);
   }
 
   /** Whether a function calls `defineTool`, or another factory. */

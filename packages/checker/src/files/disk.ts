@@ -16,6 +16,8 @@ export interface Disk {
 export function lookAtDisk(project: string | undefined, files: "static" | "live"): Disk {
   const layout = new Layout(project);
   const resolver = new ModuleResolver(layout);
-  const limit = files === "static" ? Infinity : PRESCANNED_FOR_ONE_CHECK;
-  return { layout, resolver, prescan: new Prescan(new ImportGraph(layout, resolver), limit) };
+  const isStatic = files === "static";
+  const graph = new ImportGraph(layout, resolver, isStatic);
+  const prescan = new Prescan(graph, isStatic ? Infinity : PRESCANNED_FOR_ONE_CHECK);
+  return { layout, resolver, prescan };
 }

@@ -28,10 +28,13 @@ export class ImportGraph {
   readonly #targets = new Map<string, readonly string[]>();
   readonly #naming = new Map<string, boolean>();
   readonly #aliases = new Map<string | undefined, PathsMatcher[] | undefined>();
+  readonly #traces = new Map<string, boolean>();
 
+  /** @param maySearch Whether reading a whole package is worth it, to avoid loading the compiler. */
   constructor(
     private readonly layout: Layout,
     private readonly resolver: ModuleResolver,
+    private readonly maySearch: boolean,
   ) {}
 
   namesUs(path: string): boolean {
@@ -64,12 +67,22 @@ export class ImportGraph {
     return memo(this.#targets, key, () => {
       const targets = isBuiltin(specifier) ? [] : this.#ordinaryTargets(specifier, importer);
       if (targets) return targets;
+      const place = isRelative(specifier) ? join(key, "index") : importer;
+      if (![importer, place].some((file) => this.#mayHaveTrace(file)))
+        return isRelative(specifier) ? sourceAt(key) : this.#package(specifier, importer);
       const resolution = this.resolver.resolve(specifier, importer);
       if (!("path" in resolution)) return [];
       const isPackage = isInstalled(resolution.path) && !isRelative(specifier);
       const named = isPackage ? this.#package(specifier, importer) : [];
       return named.length > 0 ? named : [resolution.path];
     });
+  }
+
+  /** Whether any source of the package around a file names us. */
+  #mayHaveTrace(file: string): boolean {
+    const { layout } = this;
+    const find = (): boolean => layout.search(file, namesUs).length > 0;
+    return !this.maySearch || memo(this.#traces, layout.scopeOf(file), find);
   }
 
   /** `undefined` if it takes the compiler to tell. */

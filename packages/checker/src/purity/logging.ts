@@ -5,10 +5,18 @@ import { contains, isAccess, isAssignment, kindTest, lastName, unwrap } from "..
 import type { Effect } from "./effects.js";
 
 const LEVEL = /^(?:log|trace|debug|verbose|silly|info|notice|warn|warning|error|fatal)$/;
-const LOGGER = /^[#_$]*(?:console|log|LOG)$|(?:logger|Logger|LOGGER|[a-z]Log|_LOG|_log)$/;
+const LOGGER = /^[#_$]*(?:console|log)$|logger$/i;
+/** `auditLog` may be a logger, or data that is read. */
+const LOG = /(?:[a-z]Log|_LOG|_log)$/;
 const LOG_FUNCTION = /^[#_]*log(?:[A-Z_]|$)|[a-z]Log$/;
-/** What it takes to write a line to a terminal or a file. */
-const OUTPUT: ReadonlySet<string> = new Set<Effect>(["file", "stream", "clock", "randomness"]);
+/** What it takes to write a line to a terminal, a file or a buffer. */
+const OUTPUT: ReadonlySet<string> = new Set<Effect>([
+  "file",
+  "stream",
+  "clock",
+  "randomness",
+  "closure",
+]);
 
 const passesValueOn = kindTest(
   "ParenthesizedExpression",
@@ -21,9 +29,10 @@ export function callsLogger(node: ts.Node): boolean {
   if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return false;
   const callee = unwrap(node.expression);
   if (/^\w*Logger$/.test(lastName(callee) ?? "")) return true;
-  if (!isAccess(callee) || !isLogger(callee.expression)) return false;
+  if (!isAccess(callee)) return false;
   const method = lastName(callee) ?? "";
-  return LEVEL.test(method) || method === "child";
+  const isOnLog = LOG.test(lastName(callee.expression) ?? "") && isDiscarded(node);
+  return (LEVEL.test(method) || method === "child") && (isOnLog || isLogger(callee.expression));
 }
 
 /** `logger`, `this.log`, `getLogger()` and `logger.child(…)`. */
@@ -37,19 +46,18 @@ export function looksLikeLogging(node: ts.Node): node is ts.CallExpression {
   if (!ts.isCallExpression(node) || !isDiscarded(node)) return false;
   const callee = unwrap(node.expression);
   const name = lastName(callee) ?? "";
-  const isOnLogger = isAccess(callee) && /logger$/i.test(lastName(callee.expression) ?? "");
+  const isOnLogger = isAccess(callee) && isLogger(callee.expression);
   return LEVEL.test(name) || LOG_FUNCTION.test(name) || isOnLogger;
 }
 
 /** Whether an effect is only the output of a call that looks like logging, and not of its arguments. */
 export function isLogOutput(effect: string, path: readonly ts.Node[]): boolean {
-  const isChange = effect === "write" || effect === "closure";
   const writesLog = (call: ts.Node, index: number): boolean => {
     const inside = path.slice(index + 1);
     return (
       looksLikeLogging(call) &&
       inside.length > 0 &&
-      (OUTPUT.has(effect) || (isChange && isOnOtherObject(call))) &&
+      (OUTPUT.has(effect) || (effect === "write" && isOnOtherObject(call))) &&
       !inside.some((node) => call.arguments.some((argument) => contains(argument, node)))
     );
   };
