@@ -1,0 +1,125 @@
+import { checkList, type Content, type Part, textAndImages } from "../../../core/src/host.js";
+import type { TokenUsage } from "../../../core/src/index.js";
+import { type Wire, type WireRequest, without } from "../client/wire.js";
+import { blocksOf, DIALECT, isResult, MESSAGE_FORMAT, type Turn } from "./message-format.js";
+
+interface Marked {
+  readonly cache_control?: unknown;
+}
+
+interface Request extends WireRequest, Marked {
+  readonly system?: Content;
+  readonly messages: readonly Turn[];
+  readonly tools?: readonly Marked[];
+  readonly thread?: unknown;
+}
+
+interface Reply {
+  readonly content?: readonly Part[];
+  readonly stop_reason?: string | null;
+  readonly usage?: {
+    readonly input_tokens: number;
+    readonly output_tokens: number;
+    readonly cache_read_input_tokens?: number | null;
+    readonly cache_creation_input_tokens?: number | null;
+  };
+}
+
+const CUT_SHORT = ["max_tokens", "model_context_window_exceeded", "refusal"];
+
+export const MESSAGES_WIRE: Wire<Request, Reply, Turn> = {
+  format: MESSAGE_FORMAT,
+  replyHint: "what messages.create() gives without stream, or messages.stream().finalMessage().",
+
+  read({ model = "", system, messages, tools, cache_control, thread }) {
+    checkList("The request's messages", messages);
+    const prompts = typeof system === "string" ? [system] : (system ?? []).map((block) => [block]);
+    return {
+      messages: [
+        ...prompts.filter(Boolean).map((content): Turn => ({ role: "system", content })),
+        ...messages.flatMap(splitResults),
+      ],
+      // Other servers speak this API too, and are sent the portable form.
+      model: { provider: /claude/i.test(model) ? "anthropic.messages" : "unknown", modelId: model },
+      reservedBreakpoints: tools?.filter((tool) => tool.cache_control).length,
+      cachesItself: Boolean(cache_control),
+      serverHistory: thread ? "thread" : undefined,
+    };
+  },
+
+  write(request, turns) {
+    const found = turns.findIndex(({ role }) => role !== "system");
+    const prompts = turns.slice(0, found < 0 ? undefined : found);
+    const system = prompts.length === 1 ? prompts[0]?.content : prompts.flatMap(blocksOf);
+    return {
+      ...request,
+      ...(prompts.length > 0 && { system }),
+      messages: joinResults(turns.slice(prompts.length)),
+    };
+  },
+
+  define: ({ name, description, parameters }) => ({ name, description, input_schema: parameters }),
+  describe: (tool) => ({ name: "", ...without(tool, "cache_control") }),
+
+  readReply({ content, stop_reason, usage }) {
+    if (!Array.isArray(content)) return undefined;
+    return {
+      // Claude may end a turn with nothing, yet the API refuses an empty message.
+      messages: content.length > 0 ? [{ role: "assistant", content }] : [],
+      usage: usage && usageOf(usage),
+      cutBy: CUT_SHORT.find((reason) => reason === stop_reason),
+      isUnfinished: stop_reason === "pause_turn",
+    };
+  },
+
+  callsIn: (turn) =>
+    blocksOf(turn)
+      .filter(({ type }) => type === "tool_use")
+      .map(({ id, name, input, toolset_name }) => ({
+        toolCallId: id as string,
+        toolName: name as string,
+        input,
+        isForeign: Boolean(toolset_name),
+      })),
+
+  writeResults: (results) => [
+    {
+      role: "user",
+      content: results.map((result) => ({
+        type: "tool_result",
+        tool_use_id: result.toolCallId,
+        content: textAndImages(result, DIALECT),
+        ...(result.isError && { is_error: true }),
+      })),
+    },
+  ],
+};
+
+/** What the user says beside tool results is the user's input, so it is a message of its own. */
+function splitResults(turn: Turn): Turn[] {
+  const results = blocksOf(turn).filter(isResult);
+  const rest = blocksOf(turn).filter((block) => !isResult(block));
+  if (results.length === 0 || rest.length === 0) return [turn];
+  return [results, rest].map((content) => ({ ...turn, content }));
+}
+
+/** Whatever follows tool results goes in the same user turn. */
+function joinResults(turns: readonly Turn[]): Turn[] {
+  const joined: Turn[] = [];
+  for (const turn of turns) {
+    const last = joined.at(-1);
+    if (last && turn.role === "user" && blocksOf(last).some(isResult)) {
+      joined.splice(-1, 1, { ...last, content: [...blocksOf(last), ...blocksOf(turn)] });
+    } else joined.push(turn);
+  }
+  return joined;
+}
+
+/** Anthropic's `input_tokens` leaves out what the cache read or wrote. */
+function usageOf(usage: NonNullable<Reply["usage"]>): TokenUsage | undefined {
+  const cacheReadTokens = usage.cache_read_input_tokens ?? 0;
+  const cacheWriteTokens = usage.cache_creation_input_tokens ?? 0;
+  const inputTokens = usage.input_tokens + cacheReadTokens + cacheWriteTokens;
+  if (!inputTokens) return undefined;
+  return { inputTokens, outputTokens: usage.output_tokens || 0, cacheReadTokens, cacheWriteTokens };
+}

@@ -1,0 +1,84 @@
+import { checkList, textAndImages } from "../../../core/src/host.js";
+import { type Wire, without } from "../client/wire.js";
+import {
+  callsIn,
+  CHAT_FORMAT,
+  type ChatMessage,
+  type ChatToolCall,
+  DIALECT,
+  hasSubstance,
+} from "./chat-format.js";
+import {
+  type CacheDetails,
+  type OpenAIRequest,
+  reservedBy,
+  usageOf,
+  withSendableArguments,
+} from "./shared.js";
+
+interface Request extends OpenAIRequest {
+  readonly messages: readonly ChatMessage[];
+}
+
+interface Reply {
+  readonly choices?: readonly { readonly message?: ChatMessage; readonly finish_reason?: string }[];
+  readonly usage?: {
+    readonly prompt_tokens?: number;
+    readonly completion_tokens?: number;
+    readonly prompt_tokens_details?: CacheDetails | null;
+  } | null;
+}
+
+type Called = NonNullable<ChatToolCall["function"]>;
+
+export const CHAT_WIRE: Wire<Request, Reply, ChatMessage> = {
+  format: CHAT_FORMAT,
+  replyHint:
+    "what chat.completions.create() gives without stream, or " +
+    "chat.completions.stream().finalChatCompletion().",
+
+  read(request) {
+    const { model = "", messages } = request;
+    checkList("The request's messages", messages);
+    const identity = { provider: "openai.chat", modelId: model };
+    return { messages, model: identity, reservedBreakpoints: reservedBy(request) };
+  },
+  write: (request, messages) => ({
+    ...request,
+    messages: messages.map((message) => mapCalls(message, withSendableArguments)),
+  }),
+
+  define: (tool) => ({ type: "function", function: tool }),
+  describe: (tool: { function?: object; custom?: object }) => ({
+    name: "",
+    ...(tool.function ?? tool.custom ?? tool),
+  }),
+
+  readReply({ choices, usage }) {
+    const { message, finish_reason } = choices?.[0] ?? {};
+    if (!message) return undefined;
+    // The client's helpers add what they parsed, and the API refuses an empty list of calls.
+    const own = without(message, "parsed", ...(message.tool_calls?.length ? [] : ["tool_calls"]));
+    const stored = mapCalls(own, (called) => without(called, "parsed_arguments"));
+    return {
+      messages: hasSubstance(stored) ? [stored] : [],
+      usage: usageOf(usage?.prompt_tokens, usage?.completion_tokens, usage?.prompt_tokens_details),
+      cutBy: ["length", "content_filter"].find((reason) => reason === finish_reason),
+    };
+  },
+  callsIn,
+  writeResults: (results) =>
+    results.map((result) => ({
+      role: "tool",
+      tool_call_id: result.toolCallId,
+      content: textAndImages(result, DIALECT),
+    })),
+};
+
+function mapCalls(message: ChatMessage, change: (called: Called) => Called): ChatMessage {
+  if (!message.tool_calls) return message;
+  const tool_calls = message.tool_calls.map((call) =>
+    call.function ? { ...call, function: change(call.function) } : call,
+  );
+  return { ...message, tool_calls };
+}

@@ -1,0 +1,115 @@
+import {
+  type Content,
+  type Dialect,
+  type MessageFormat,
+  type Part,
+  type Role,
+  surround,
+  toolCallView,
+  toolResultView,
+  toParts,
+} from "../../../core/src/host.js";
+import type { MessageInput } from "../../../core/src/index.js";
+import type { WireCall } from "../client/wire.js";
+import { countMarks, markContent, readArguments, viewPart } from "./shared.js";
+
+/** The fields that are read here. The rest are carried along. */
+export interface Item {
+  readonly type?: string | null;
+  readonly role?: string;
+  readonly content?: Content;
+  readonly summary?: readonly Part[];
+  readonly id?: string;
+  readonly call_id?: string;
+  readonly name?: string;
+  readonly arguments?: unknown;
+  readonly output?: unknown;
+  readonly [field: string]: unknown;
+}
+
+export const DIALECT: Dialect = {
+  textType: "input_text",
+  image: (image_url) => ({ type: "input_image", image_url, detail: "auto" }),
+};
+
+const OPEN_RESULTS: readonly unknown[] = ["function_call_output", "custom_tool_call_output"];
+
+/** The calls other than functions that an application answers, each with the type of its answer. */
+const FOREIGN_CALLS = new Map<unknown, string>([
+  ["custom_tool_call", "custom_tool_call_output"],
+  ["computer_call", "computer_call_output"],
+  ["shell_call", "shell_call_output"],
+  ["local_shell_call", "local_shell_call_output"],
+  ["apply_patch_call", "apply_patch_call_output"],
+  ["mcp_approval_request", "mcp_approval_response"],
+]);
+
+const RESULTS = new Set([...OPEN_RESULTS, ...FOREIGN_CALLS.values()]);
+
+/** No text can join a built-in tool's result, which has a fixed shape. */
+export const isClosedResult = ({ type }: Item): boolean =>
+  RESULTS.has(type) && !OPEN_RESULTS.includes(type);
+
+export const RESPONSES_FORMAT: MessageFormat<Item> = {
+  role: roleOf,
+  view: (item) => ({ role: roleOf(item), content: viewContent(item) }),
+  create: (role, parts) => ({ role, content: surround([], "", parts, "string", DIALECT) }),
+  extend(item, before, after, mode) {
+    if (isClosedResult(item)) {
+      throw new TypeError(
+        `A segment cannot join the result in a ${item.type} item. ` +
+          `Remove afterToolResults: "in-result" from placement.`,
+      );
+    }
+    const joining = item.role === "user" ? mode : "string";
+    return changeContent(item, (own) => surround(before, own, after, joining, DIALECT));
+  },
+  replaceResult: (item, _id, output) => ({ ...item, output }),
+  withoutReasoning: (item) => (item.type === "reasoning" ? null : item),
+  countBreakpoints: ({ content, output }) => countMarks(content ?? output),
+  markBreakpoint: (item) =>
+    // Only input parts take a breakpoint.
+    roleOf(item) === "assistant" || isClosedResult(item)
+      ? item
+      : changeContent(item, (own) => markContent(own, DIALECT)),
+  breakpointKinds: ["prompt-cache-breakpoint"],
+};
+
+export function callsIn(item: Item): WireCall[] {
+  const { type, name, call_id, id } = item;
+  const call = { toolCallId: call_id ?? id ?? "", toolName: name ?? type ?? "" };
+  if (type === "function_call") {
+    return [{ ...call, ...readArguments(item.arguments), isForeign: Boolean(item.namespace) }];
+  }
+  if (!FOREIGN_CALLS.has(type)) return [];
+  const input = item.input ?? item.action ?? item.actions ?? item.operation ?? item.arguments;
+  return [{ ...call, input, isForeign: true }];
+}
+
+function roleOf({ type, role }: Item): Role {
+  if (RESULTS.has(type)) return "tool";
+  if ((type ?? "message") !== "message") return "assistant";
+  if (role === "system" || role === "developer") return "system";
+  return role === "user" ? role : "assistant";
+}
+
+function changeContent(item: Item, change: (own: Content) => Content): Item {
+  const field = RESULTS.has(item.type) ? "output" : "content";
+  return { ...item, [field]: change((item[field] ?? "") as Content) };
+}
+
+function viewContent(item: Item): MessageInput["content"] {
+  const { content = "", call_id, approval_request_id, id, output } = item;
+  const type = item.type ?? (item.role ? "message" : "item_reference");
+  if (type === "message") return typeof content === "string" ? content : content.map(viewPart);
+  if (type === "reasoning") {
+    const parts = [...(item.summary ?? []), ...toParts(content ?? "", DIALECT)];
+    return [{ type, text: parts.map(({ text }) => text).join("\n") }];
+  }
+  if (RESULTS.has(type)) {
+    const parts = isClosedResult(item) ? [{ type, output }] : toParts(output as Content, DIALECT);
+    return [toolResultView(call_id ?? approval_request_id ?? id, item.name, parts.map(viewPart))];
+  }
+  const calls = callsIn(item).map((c) => toolCallView(c.toolCallId, c.toolName, c.input));
+  return calls.length > 0 ? calls : [{ type, id }];
+}
