@@ -3,20 +3,18 @@ import type { Wire, WireCall } from "./wire.js";
 
 type Reader<M> = Pick<Wire<never, never, M>, "format" | "callsIn">;
 
-/** The calls of the history's last reply that have no result yet. */
+/** The calls of the latest turn that have no result yet. */
 export function openCalls<M>({ format, callsIn }: Reader<M>, messages: readonly M[]): WireCall[] {
   const roles = messages.map((message) => format.role(message));
-  const last = roles.lastIndexOf("assistant");
-  const first = roles.findLastIndex((role, at) => at < last && role !== "assistant") + 1;
-  const answered = new Set(
-    messages
-      .slice(last + 1)
-      .flatMap((message) => resultsIn(format, message).map(({ toolCallId }) => toolCallId)),
-  );
-  return messages
-    .slice(first, last + 1)
-    .flatMap(callsIn)
-    .filter(({ toolCallId }) => !answered.has(toolCallId));
+  const lastReply = roles.lastIndexOf("assistant");
+  // Text that the user adds after a reply does not close that reply's calls.
+  const start = roles.findLastIndex((role, at) => role === "user" && at < lastReply) + 1;
+  let open: WireCall[] = [];
+  for (const message of messages.slice(start)) {
+    const answered = resultsIn(format, message).map(({ toolCallId }) => toolCallId);
+    open = [...open.filter((call) => !answered.includes(call.toolCallId)), ...callsIn(message)];
+  }
+  return open;
 }
 
 function resultsIn<M>(format: MessageFormat<M>, message: M): readonly MessagePart[] {
