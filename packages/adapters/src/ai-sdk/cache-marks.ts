@@ -1,5 +1,5 @@
 import type { BreakpointKind } from "../../../core/src/host.js";
-import { isReasoning, type SdkMessage, sdkParts, type WithOptions } from "./sdk-message.js";
+import { isReasoning, type SdkMessage, type SdkPart, sdkParts, type WithOptions } from "./sdk-message.js";
 
 type Mark = readonly [provider: string, option: string, value: unknown];
 
@@ -34,8 +34,14 @@ function marksOn({ providerOptions = {} }: WithOptions): Mark[] {
 export const hasMark = (holder: WithOptions): boolean => marksOn(holder).length > 0;
 
 export function countMarks(message: SdkMessage): number {
-  const holders = sdkParts(message).flatMap((part) => (part.output ? [part, part.output] : [part]));
-  return [message, ...holders].filter(hasMark).length;
+  return [message, ...sdkParts(message).flatMap(holdersIn)].filter(hasMark).length;
+}
+
+/** A tool's result may be marked as a whole, on its output, or on a part of that. */
+function holdersIn(part: SdkPart): WithOptions[] {
+  const { output } = part;
+  if (!output) return [part];
+  return [part, output, ...(output.type === "content" ? (output.value as WithOptions[]) : [])];
 }
 
 export function markMessage(message: SdkMessage, kind: BreakpointKind): SdkMessage {

@@ -66,12 +66,19 @@ export function describeModel(
 }
 
 /** The setting, of the model or of this call, that makes the server keep the history. */
-export function serverHistoryOf(given: object, settings?: object): string | undefined {
+export const serverHistoryOf = (model: object, settings?: object): string | undefined =>
+  findSetting(["previous_response_id", "conversation"], model, settings);
+
+/** Whether the model or this call asks Anthropic to place a breakpoint, whatever its lifetime. */
+export const cachesItself = (model: object, settings?: object): boolean =>
+  findSetting(["cache_control"], model, settings) !== undefined;
+
+/** The first of these names that is set on the call, on the model, or on a binding of it. */
+function findSetting(names: string[], given: object, settings?: object): string | undefined {
   const { bound, modelKwargs, config, kwargs, defaultOptions, _defaultConfig } = given as AnyModel;
   const initial = (_defaultConfig as AnyModel | undefined)?.modelKwargs;
   const all: Record<string, unknown> = {
     ...{ ...initial, ...modelKwargs, ...config, ...kwargs, ...defaultOptions, ...settings },
   };
-  const name = ["previous_response_id", "conversation"].find((setting) => all[setting]);
-  return name ?? (bound && serverHistoryOf(bound));
+  return names.find((name) => all[name]) ?? (bound && findSetting(names, bound));
 }

@@ -1,7 +1,7 @@
 import { toJsonSchema } from "@langchain/core/utils/json_schema";
 import type { ModelRequest, Runtime, SystemMessage } from "langchain";
 import type { HostRun, PendingCall } from "../../../core/src/host.js";
-import { describeModel, serverHistoryOf } from "./describe-model.js";
+import { cachesItself, describeModel, serverHistoryOf } from "./describe-model.js";
 import { foldSystemMessages, MESSAGE_FORMAT } from "./message-format.js";
 
 /** The fields that LangChain's tools, and providers' plain definitions, may have. */
@@ -29,8 +29,8 @@ export async function injectSegments(
     model,
     limits,
     tools: tools.map(defineTool),
-    reservedBreakpoints: tools.filter((tool) => (tool.extras ?? tool).cache_control).length,
-    cachesItself: Boolean(request.modelSettings?.cache_control),
+    reservedBreakpoints: tools.filter((tool) => tool.extras?.cache_control ?? tool.cache_control).length,
+    cachesItself: cachesItself(request.model, request.modelSettings),
     serverHistory: serverHistoryOf(request.model, request.modelSettings),
     signal: runtime.signal,
   });

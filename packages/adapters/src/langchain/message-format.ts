@@ -59,8 +59,7 @@ export const MESSAGE_FORMAT: MessageFormat<BaseMessage> = {
     if (rest.length === blocks.length) return message;
     return rest.length + callsOf(message).length > 0 ? withContent(message, rest) : null;
   },
-  countBreakpoints: (message) =>
-    blocksOf(message).filter((block) => block.cache_control ?? block.cachePoint).length,
+  countBreakpoints: (message) => countMarks(blocksOf(message)),
   markBreakpoint(message, kind) {
     const blocks = blocksOf(message);
     if (kind === "cache-point") {
@@ -83,6 +82,14 @@ export function foldSystemMessages(messages: BaseMessage[]): BaseMessage[] {
     withContent(first, [...blocksOf(first), ...blocksOf(second)]),
     ...rest,
   ]);
+}
+
+/** A mark is on a block, or on one inside it, such as a part of a `tool_result`. */
+function countMarks(holder: unknown): number {
+  if (Array.isArray(holder)) return holder.reduce((sum, block) => sum + countMarks(block), 0);
+  if (typeof holder !== "object" || holder === null) return 0;
+  const { cache_control, cachePoint, content } = holder as Part;
+  return (cache_control || cachePoint ? 1 : 0) + countMarks(content);
 }
 
 /** A `ChatMessage` has the type "generic", and names its own role. */
