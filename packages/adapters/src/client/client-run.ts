@@ -7,6 +7,7 @@ import {
   describeValue,
   HostRun,
   type PendingCall,
+  shrinkAfterRefusal,
 } from "../../../core/src/host.js";
 import type { ToolSession } from "../../../core/src/index.js";
 import { openCalls, withoutToolNames, withToolNames } from "./exchanges.js";
@@ -125,6 +126,8 @@ export class ClientRun<Request extends WireRequest, Reply, M extends object> {
       throw new TypeError(`runTools needs the whole reply: ${this.#wire.replyHint}`);
     } catch (error) {
       await call.end();
+      // The application sends, so it is the next `prepare` that gives the smaller request.
+      shrinkAfterRefusal(this.#run.session, error);
       throw error;
     }
   }

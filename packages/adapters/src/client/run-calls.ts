@@ -125,7 +125,7 @@ async function answer(
   const { images, isError, value } = result;
   const givesValue = options.results === "values" && !isError;
   const text = givesValue && !images ? textOf(value) : result.text;
-  if (text !== result.text) run.keepModelResult(toolName, toolCallId, text, result);
+  if (text !== result.text) await run.keepModelResult(toolName, toolCallId, text, result);
   return [
     { toolCallId, text, images, isError },
     { ...requested(call), output: givesValue ? value : text, isError },

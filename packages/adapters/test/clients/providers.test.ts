@@ -21,7 +21,7 @@ import { APIS, loop } from "./apis.js";
 import { compatibleWire } from "./wires.js";
 
 const REASONING = [thinkingUnchanged, thinkingReturned];
-const CLAUDE = [noPrefill, breakpointRules, noRepeatedUser, ...REASONING];
+const CLAUDE = [noPrefill, breakpointRules, noRepeatedUser, thinkingUnchanged];
 const LOCAL = [oneSystemMessage, noUserAfterTool, noRepeatedUser, thinkingReturned];
 
 /** By API and model: the rules, and whether we set cache breakpoints. */
@@ -31,8 +31,8 @@ const TARGETS = [
   ["Chat Completions", "qwen3.5", LOCAL, false],
   ["Responses", "gpt-5", REASONING, false],
   ["Responses", "gpt-5.6", [breakpointRules, ...REASONING], true],
-  ["Messages", "claude-sonnet-4-6", [...CLAUDE, oneSystemMessage], true],
-  ["Messages", "claude-opus-4-8", [...CLAUDE, systemAfterUser], true],
+  ["Messages", "claude-sonnet-4-6", [...CLAUDE, oneSystemMessage, thinkingReturned], true],
+  ["Messages", "claude-opus-4-8", [...CLAUDE, systemAfterUser, thinkingReturned], true],
   ["Messages", "claude-opus-5-5", [...CLAUDE, systemAfterUser, thinkingBound], true],
   ["Messages", "qwen3.5", LOCAL, false],
 ] as const;
@@ -122,6 +122,16 @@ test.each([
   expect(marksIn(server.last).map(({ text }) => text)).toEqual(["Be brief.", "pong"]);
 });
 
+test("after a refusal for its size, the next request has no superseded segment", async () => {
+  const { api, server, chat } = connect("Messages", "claude-opus-5-5");
+  const tools = api.withToolSession(sessionOf([...everyPosition(), ping()]).session);
+  server.script = [{ calls: ["ping"] }, { calls: ["ping"] }, { status: 413 }];
+
+  await expect(chat.turn(tools, "Go")).rejects.toThrow("413");
+  expect(await chat.finish(tools)).toBe("Done.");
+  expect(textOf(server.last).match(/LAST \d/g)).toEqual(["LAST 2"]);
+});
+
 describe("Claude", () => {
   const HOUR = { type: "ephemeral", ttl: "1h" };
   const text = (value, cache_control?) => ({ type: "text", text: value, cache_control });
@@ -181,7 +191,7 @@ describe("Claude", () => {
 
       expect(waiting.at(-1).content.map(({ type }) => type)).toEqual(["tool_result"]);
       expect(JSON.stringify(waiting)).toContain("LAST 1");
-      expect(later[2].content.map(({ type }) => type)).toEqual(["tool_result"]);
+      expect(later.find(({ content }) => content[0].tool_use_id).content.map(({ type }) => type)).toEqual(["tool_result"]);
       expect(JSON.stringify(later)).toContain("LAST 2");
       expect(receipts.map(({ recovery }) => recovery)).toEqual([null, null, null]);
     },
