@@ -25,7 +25,11 @@ test.each([StreamingMode.NONE, StreamingMode.SSE])(
 
     await converseStrictly(server, (session) => {
       const spread = withToolSession(session, { model });
-      const agent = new LlmAgent({ name: "cook", generateContentConfig: { httpOptions }, ...spread });
+      const agent = new LlmAgent({
+        name: "cook",
+        generateContentConfig: { httpOptions },
+        ...spread,
+      });
       const runner = new InMemoryRunner({ agent, appName: "app" });
       const ids = { appName: "app", userId: "ada", sessionId: "1" };
       const created = runner.sessionService.createSession(ids);
@@ -34,7 +38,9 @@ test.each([StreamingMode.NONE, StreamingMode.SSE])(
         const newMessage = { role: "user", parts: [{ text: input }] };
         const run = runner.runAsync({ ...ids, newMessage, runConfig: { streamingMode } });
         const events = await Array.fromAsync(run);
-        return events.flatMap((event) => event.errorMessage ?? event.content?.parts.at(-1).text ?? []).at(-1);
+        return events
+          .flatMap((event) => event.errorMessage ?? event.content?.parts.at(-1).text ?? [])
+          .at(-1);
       };
     }).finally(() => relay.close().closeAllConnections());
   },

@@ -25,7 +25,13 @@ function open(session, options, stream, memoryOptions = {}) {
   const storage = new InMemoryStore();
   const memory = new Memory({ storage, options: { lastMessages: 20, ...memoryOptions } });
   const spread = withToolSession(session, options);
-  const cook = new Agent({ id: "cook", name: "Cook", instructions: "Be brief.", memory, ...spread });
+  const cook = new Agent({
+    id: "cook",
+    name: "Cook",
+    instructions: "Be brief.",
+    memory,
+    ...spread,
+  });
   const agent = new Mastra({ agents: { cook }, storage, logger: false }).getAgent("cook");
   const run = async (input) =>
     stream ? (await agent.stream(input, THREAD)).getFullOutput() : agent.generate(input, THREAD);
@@ -88,7 +94,9 @@ describe.each([
       const unset = target.startsWith("OpenAI") ? ',"days":null' : "";
       const inputs = [`{"city":"Oslo"${unset}}`, '{"city":"Oslo","days":10}'];
       server.script = inputs.map((json) => ({ calls: [["rain", json]] }));
-      const { session } = sessionOf([callable("rain", (a) => `${a.days} days ${a.city}`, { paramsSchema })]);
+      const { session } = sessionOf([
+        callable("rain", (a) => `${a.days} days ${a.city}`, { paramsSchema }),
+      ]);
       await open(session, { model }, stream).turn("Go");
 
       const results = blocksOf(server.last).filter(({ type }) => type === "result");
@@ -101,7 +109,12 @@ describe.each([
 
   test("a tool of Mastra's runs beside the session's, and can be followed", async () => {
     const inputSchema = z.object({});
-    const weather = createTool({ id: "weather", description: "", inputSchema, execute: async () => "sunny" });
+    const weather = createTool({
+      id: "weather",
+      description: "",
+      inputSchema,
+      execute: async () => "sunny",
+    });
     const tips = injecting("tips", () => "Tips.", { follows: "weather" });
     const model = scriptedModel([calling("weather"), calling("ping"), "Done."]);
     await open(sessionOf([tips, ping()]).session, { model, tools: { weather } }, stream).turn("Go");
@@ -125,7 +138,11 @@ describe.each([
     const { session } = sessionOf([callable("rain", execute, { paramsSchema }), broken]);
     await open(session, { model }, stream).turn("Go");
 
-    expect(sentTo(model).at(-1).filter((line) => line.startsWith("tool"))).toEqual([
+    expect(
+      sentTo(model)
+        .at(-1)
+        .filter((line) => line.startsWith("tool")),
+    ).toEqual([
       "tool: Rain in Oslo + [Take a coat.]",
       expect.stringMatching(/city.*string/s),
       expect.stringContaining("Disk full"),
@@ -133,14 +150,21 @@ describe.each([
   });
 
   test('with results: "values", Mastra gets the value, and only the model the notes', async () => {
-    const cart = callable("cart", (_, { appendNote }) => (appendNote("Offer socks."), { total: 3 }));
+    const cart = callable(
+      "cart",
+      (_, { appendNote }) => (appendNote("Offer socks."), { total: 3 }),
+    );
     const model = scriptedModel([calling("cart"), "One.", "Two."]);
     const chat = open(sessionOf([cart]).session, { model, results: "values" }, stream);
 
     expect((await chat.run("Q1")).toolResults[0].payload.result).toEqual({ total: 3 });
     await chat.turn("Q2");
     const read = 'tool: {"total":3} + [Offer socks.]';
-    expect(sentTo(model).slice(1).map((lines) => lines[3])).toEqual([read, read]);
+    expect(
+      sentTo(model)
+        .slice(1)
+        .map((lines) => lines[3]),
+    ).toEqual([read, read]);
   });
 
   test("a result's image reaches the model", async () => {
@@ -156,14 +180,24 @@ describe.each([
   });
 
   test("Mastra's working memory reaches the model beside the segments", async () => {
-    const model = scriptedModel([calling("updateWorkingMemory", { memory: "Vegan" }), "One.", "Two."]);
+    const model = scriptedModel([
+      calling("updateWorkingMemory", { memory: "Vegan" }),
+      "One.",
+      "Two.",
+    ]);
     const workingMemory = { enabled: true, scope: "thread" };
     const chat = open(sessionOf(everyPosition()).session, { model }, stream, { workingMemory });
     await chat.turn("Q1");
     await chat.turn("Q2");
 
     const sent = sentTo(model).at(-1).join("\n");
-    expect(sent.match(/Vegan|[A-Z]+ 0/g)).toEqual(["Vegan", "FIRST 0", "BEFORE 0", "AFTER 0", "LAST 0"]);
+    expect(sent.match(/Vegan|[A-Z]+ 0/g)).toEqual([
+      "Vegan",
+      "FIRST 0",
+      "BEFORE 0",
+      "AFTER 0",
+      "LAST 0",
+    ]);
   });
 });
 
@@ -176,6 +210,9 @@ test("needsApproval pauses the run, by the parsed arguments", async () => {
 
   const { runId, finishReason, suspendPayload } = await run("Go");
   expect([finishReason, execute.mock.calls.length]).toEqual(["suspended", 1]);
-  const { text } = await agent.approveToolCallGenerate({ runId, toolCallId: suspendPayload.toolCallId });
+  const { text } = await agent.approveToolCallGenerate({
+    runId,
+    toolCallId: suspendPayload.toolCallId,
+  });
   expect([text, execute.mock.lastCall[0]]).toEqual(["Done.", { sum: 500 }]);
 });

@@ -11,7 +11,12 @@ test.each([6, 7] as const)("with TypeScript %d, Mastra and ADK need no cast", as
     join(CHECKOUT, "integration", file),
   );
   const compilerOptions = { typeRoots: [join(CHECKOUT, "node_modules/@types")] };
-  const tsconfig = { extends: join(CHECKOUT, "tsconfig.json"), compilerOptions, files, include: [] };
+  const tsconfig = {
+    extends: join(CHECKOUT, "tsconfig.json"),
+    compilerOptions,
+    files,
+    include: [],
+  };
   writeFileSync(project, JSON.stringify(tsconfig));
 
   expect(await typeErrors(version, CHECKOUT, ["-p", project])).toEqual([]);

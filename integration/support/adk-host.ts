@@ -134,7 +134,11 @@ export const adkHost: ConformanceHost = {
     return {
       requests: model.requests,
       turn: (input, signal) =>
-        send(first, typeof input === "string" ? { role: "user", parts: [{ text: input }] } : input, signal),
+        send(
+          first,
+          typeof input === "string" ? { role: "user", parts: [{ text: input }] } : input,
+          signal,
+        ),
       resume(confirmed, server) {
         const functionResponse = { id: asked.id, name: CONFIRMATION, response: { confirmed } };
         const runner = Object.assign(runnerFor(server), { sessionService });
@@ -153,7 +157,10 @@ export const adkHost: ConformanceHost = {
       { role: "user", parts: [{ text: "Earlier", partMetadata: { tag: "option-1" } }] },
       {
         role: "model",
-        parts: [{ text: "Hm.", thought: true }, { text: "Yes.", thoughtSignature: "signature-1" }],
+        parts: [
+          { text: "Hm.", thought: true },
+          { text: "Yes.", thoughtSignature: "signature-1" },
+        ],
       },
     ],
     input: {

@@ -93,7 +93,15 @@ describe("LangChain", () => {
 
   test.each([
     ["withConfig", { model: (fetch) => claude(fetch).withConfig(cached) }],
-    ["two bindings", { model: (f) => claude(f).withConfig(cached).withConfig({ tags: ["a"] }) }],
+    [
+      "two bindings",
+      {
+        model: (f) =>
+          claude(f)
+            .withConfig(cached)
+            .withConfig({ tags: ["a"] }),
+      },
+    ],
     ["a model by name", { model: async (fetch) => (await byName(fetch)).withConfig(cached) }],
     ["a model that middleware swaps in", { middleware: [swapping] }],
     [

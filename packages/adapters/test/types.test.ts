@@ -17,7 +17,11 @@ const compilerOptions = {
 };
 
 describe.each([
-  ["ai 6, langchain and @openai/agents", "ai", ["ai-sdk.ts", "langchain.ts", "openai-agents.ts"]],
+  [
+    "ai 6 and the other hosts",
+    "ai",
+    ["ai-sdk.ts", "langchain.ts", "openai-agents.ts", "clients.ts"],
+  ],
   ["ai 7", "ai7", ["ai-sdk.ts"]],
 ])("with %s", (_, ai, files) => {
   const project = projectWithBuiltPackage();

@@ -1,5 +1,11 @@
 import type { BreakpointKind } from "../../../core/src/host.js";
-import { isReasoning, type SdkMessage, type SdkPart, sdkParts, type WithOptions } from "./sdk-message.js";
+import {
+  isReasoning,
+  type SdkMessage,
+  type SdkPart,
+  sdkParts,
+  type WithOptions,
+} from "./sdk-message.js";
 
 type Mark = readonly [provider: string, option: string, value: unknown];
 

@@ -29,7 +29,8 @@ export async function injectSegments(
     model,
     limits,
     tools: tools.map(defineTool),
-    reservedBreakpoints: tools.filter((tool) => tool.extras?.cache_control ?? tool.cache_control).length,
+    reservedBreakpoints: tools.filter((tool) => tool.extras?.cache_control ?? tool.cache_control)
+      .length,
     cachesItself: cachesItself(request.model, request.modelSettings),
     serverHistory: serverHistoryOf(request.model, request.modelSettings),
     signal: runtime.signal,

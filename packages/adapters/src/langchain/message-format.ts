@@ -123,8 +123,27 @@ function viewContent(message: BaseMessage): MessageInput["content"] {
   return isPlain ? message.content : [...parts, ...calls];
 }
 
-function viewBlock(block: Part): Part | [] {
+const isServerCall = ({ type }: Part): boolean =>
+  type.endsWith("_tool_use") || type === "server_tool_call";
+const answeredId = (block: Part): unknown =>
+  block.type === "server_tool_call_result" ? block.toolCallId : block.tool_use_id;
+
+/** One half of a server tool's exchange that spans two replies. No text may go between them. */
+function viewServerTool(block: Part, all: readonly Part[]): Part | undefined {
+  const { id, name, input = block.args } = block;
+  if (isServerCall(block)) {
+    if (all.some((other) => answeredId(other) === id)) return undefined;
+    return { ...toolCallView(id, name, input), providerExecuted: true };
+  }
+  const toolCallId = block.type === "tool_result" ? undefined : answeredId(block);
+  if (!toolCallId || all.some((other) => other.id === toolCallId)) return undefined;
+  return toolResultView(toolCallId, name, [{ ...block, cache_control: undefined }]);
+}
+
+function viewBlock(block: Part, _at: number, all: readonly Part[]): Part | [] {
   const { type } = block;
+  const serverTool = viewServerTool(block, all);
+  if (serverTool) return serverTool;
   if (CALLS.includes(type) || block.cachePoint) return [];
   if (type === "text") return { type, text: block.text };
   if (!REASONING.includes(type)) return { ...block, cache_control: undefined };

@@ -43,7 +43,8 @@ export function viewPart(part: Part): MessagePart {
 /** A call's arguments. Some servers send an empty string for a tool that takes none. */
 export function readArguments(json: unknown): Pick<WireCall, "input" | "fault"> {
   try {
-    const input: unknown = typeof json === "string" ? JSON.parse(isBlank(json) ? "{}" : json) : json;
+    const input: unknown =
+      typeof json === "string" ? JSON.parse(isBlank(json) ? "{}" : json) : json;
     if (typeof input === "object" && input !== null && !Array.isArray(input)) return { input };
   } catch {
     // Reported below.

@@ -56,11 +56,19 @@ export const APIS = {
 };
 
 /** The loop of the docs. Whatever it gives the adapter is frozen, so that a change would throw. */
-export function loop(api, { fetch, maxRetries = 0, stream = false, system, history = [], tools: ownTools, ...fields }) {
+export function loop(
+  api,
+  { fetch, maxRetries = 0, stream = false, system, history = [], tools: ownTools, ...fields },
+) {
   const chat = {
     history: [...history],
     rounds: [],
-    request: () => deepFreeze({ ...api.request(system, [...chat.history]), ...(ownTools && { tools: ownTools() }), ...fields }),
+    request: () =>
+      deepFreeze({
+        ...api.request(system, [...chat.history]),
+        ...(ownTools && { tools: ownTools() }),
+        ...fields,
+      }),
     keep(round) {
       chat.rounds.push(round);
       chat.history.push(...round.messages);

@@ -50,22 +50,25 @@ const ping = () => callable("ping", () => "pong");
 const marksIn = (request) => blocksOf(request).filter(({ breakpoint }) => breakpoint);
 
 describe.each(TARGETS)("%s with %s", (name, model, _rules, isCached) => {
-  test.each([false, true])("thinking and parallel calls are accepted (stream: %s)", async (stream) => {
-    const { api, server, chat } = connect(name, model, { stream });
-    const receipts = await converseStrictly(server, (session) => {
-      const tools = api.withToolSession(session);
-      return (input) => chat.turn(tools, input);
-    });
+  test.each([false, true])(
+    "thinking and parallel calls are accepted (stream: %s)",
+    async (stream) => {
+      const { api, server, chat } = connect(name, model, { stream });
+      const receipts = await converseStrictly(server, (session) => {
+        const tools = api.withToolSession(session);
+        return (input) => chat.turn(tools, input);
+      });
 
-    expect(JSON.stringify(chat.history)).not.toMatch(/FIRST|BEFORE|AFTER|LAST|cache_|parsed/);
-    expect(marksIn(server.last).length > 0).toBe(isCached);
-    expect(await receipts.at(-1).usage).toEqual({
-      inputTokens: 140,
-      outputTokens: 7,
-      cacheReadTokens: 40,
-      cacheWriteTokens: 0,
-    });
-  });
+      expect(JSON.stringify(chat.history)).not.toMatch(/FIRST|BEFORE|AFTER|LAST|cache_|parsed/);
+      expect(marksIn(server.last).length > 0).toBe(isCached);
+      expect(await receipts.at(-1).usage).toEqual({
+        inputTokens: 140,
+        outputTokens: 7,
+        cacheReadTokens: 40,
+        cacheWriteTokens: 0,
+      });
+    },
+  );
 
   test("the client's own retry sends the same request, with one copy of each segment", async () => {
     const { api, server, chat } = connect(name, model, { maxRetries: 1 });
@@ -161,7 +164,9 @@ describe("Claude", () => {
     const { api, chat } = connect("Messages", "claude-sonnet-4-6");
     const echo = injecting("echo", (ctx) => `Re ${ctx.inputText}`, at("before_input_msg_prompt"));
     chat.history = [...exchange.slice(0, 2), { role: "user", content: [result, text("Stop")] }];
-    const { request } = await api.withToolSession(sessionOf([echo]).session).prepare(chat.request());
+    const { request } = await api
+      .withToolSession(sessionOf([echo]).session)
+      .prepare(chat.request());
 
     expect(request.messages).toHaveLength(3);
     expect(request.messages[2].content).toMatchObject([
@@ -191,7 +196,9 @@ describe("Claude", () => {
 
       expect(waiting.at(-1).content.map(({ type }) => type)).toEqual(["tool_result"]);
       expect(JSON.stringify(waiting)).toContain("LAST 1");
-      expect(later.find(({ content }) => content[0].tool_use_id).content.map(({ type }) => type)).toEqual(["tool_result"]);
+      expect(
+        later.find(({ content }) => content[0].tool_use_id).content.map(({ type }) => type),
+      ).toEqual(["tool_result"]);
       expect(JSON.stringify(later)).toContain("LAST 2");
       expect(receipts.map(({ recovery }) => recovery)).toEqual([null, null, null]);
     },

@@ -38,7 +38,9 @@ describe.each(Object.keys(APIS))("%s", (name) => {
     const { chat, tools, server } = paying({ approve });
 
     expect(await chat.turn(tools, "Go")).toBe("Done.");
-    expect(approve.mock.calls).toEqual([[{ toolCallId: expect.any(String), toolName: "pay", input: {} }]]);
+    expect(approve.mock.calls).toEqual([
+      [{ toolCallId: expect.any(String), toolName: "pay", input: {} }],
+    ]);
     expect(resultsIn(server.last)).toEqual(["pong", result]);
   });
 
@@ -56,7 +58,11 @@ describe.each(Object.keys(APIS))("%s", (name) => {
     chat.keep(await tools.resume(chat.request(), { decisions }));
     await expect(tools.resume(chat.request(), { decisions })).rejects.toThrow("nothing to resume");
     await chat.finish(tools);
-    expect(resultsIn(server.last)).toEqual(["pong", "paid", expect.stringContaining("not approved")]);
+    expect(resultsIn(server.last)).toEqual([
+      "pong",
+      "paid",
+      expect.stringContaining("not approved"),
+    ]);
     expect(pay).toHaveBeenCalledTimes(1);
   });
 
@@ -241,7 +247,9 @@ test("when the server keeps the history, a round has only the results", async ()
   const request = { input: "Go", conversation: "conv_1" };
   const round = await answer(forOpenAI, request, { output }, { allowServerHistory: true });
 
-  expect(round.messages).toEqual([{ type: "function_call_output", call_id: "a", output: "erased" }]);
+  expect(round.messages).toEqual([
+    { type: "function_call_output", call_id: "a", output: "erased" },
+  ]);
 });
 
 test("a hook reads each result's tool name, though a server uses one id in every reply", async () => {
