@@ -48,7 +48,8 @@ export {
   type ParsedArguments,
   type ToolCall,
 } from "./session/tool-call.js";
-export type { ToolOutput } from "./session/tool-result.js";
+export { errorResult, type ToolOutput } from "./session/tool-result.js";
+export { untilAborted } from "./session/until-aborted.js";
 export { keepIn } from "./store/open-session.js";
 export { isStore } from "./store/snapshot-store.js";
 export { StoreEntry, type StoreEntryOptions } from "./store/store-entry.js";
