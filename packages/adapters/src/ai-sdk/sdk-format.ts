@@ -16,6 +16,7 @@ import {
   type SdkOutput,
   type SdkPart,
   sdkParts,
+  type WithOptions,
 } from "./sdk-message.js";
 
 /**
@@ -55,9 +56,10 @@ export function sdkFormat(
     },
     withoutReasoning(message) {
       const parts = sdkParts(message);
-      if (!parts.some(isReasoning)) return message;
-      const content = parts.filter((part) => !isReasoning(part));
-      return content.length > 0 ? { ...message, content } : null;
+      if (![message, ...parts].some(hasReasoningDetails) && !parts.some(isReasoning))
+        return message;
+      const content = parts.filter((part) => !isReasoning(part)).map(withoutReasoningDetails);
+      return content.length > 0 ? { ...withoutReasoningDetails(message), content } : null;
     },
     countBreakpoints: countMarks,
     markBreakpoint: markMessage,
@@ -90,6 +92,17 @@ export function resultOutput(
       : ({ type: "image-url", url: data.href } as const);
   });
   return { type: "content", value: [{ type: "text", text }, ...pictures] };
+}
+
+/** OpenRouter's package keeps a copy of the signed thinking on the message and on its tool calls. */
+const hasReasoningDetails = ({ providerOptions }: WithOptions): boolean =>
+  providerOptions?.openrouter?.reasoning_details !== undefined;
+
+function withoutReasoningDetails<T extends WithOptions>(holder: T): T {
+  if (!hasReasoningDetails(holder)) return holder;
+  const openrouter = { ...holder.providerOptions?.openrouter };
+  delete openrouter.reasoning_details;
+  return { ...holder, providerOptions: { ...holder.providerOptions, openrouter } };
 }
 
 /** A tool message that holds only approvals has no result that text could join. */

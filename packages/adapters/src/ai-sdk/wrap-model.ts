@@ -8,6 +8,7 @@ import {
   shrinkAfterRefusal,
 } from "../../../core/src/host.js";
 import { hasMark } from "./cache-marks.js";
+import { imageDownloader } from "./download-image.js";
 import { recognizeRetries } from "./recognize-retries.js";
 import { sdkFormat } from "./sdk-format.js";
 import type { SdkMessage, WithOptions } from "./sdk-message.js";
@@ -47,6 +48,7 @@ export function wrapModel(given: LanguageModel, run: HostRun): WrappedModel {
       // Moving a breakpoint, which lives in the options, is no change to a tool.
       tools: tools.map((tool) => ({ ...tool, providerOptions: undefined })),
       reservedBreakpoints: tools.filter((tool) => hasMark(tool as WithOptions)).length,
+      download: imageDownloader(model),
       cachesItself: hasMark(params),
       serverHistory: serverHistoryIn(params),
       signal: params.abortSignal,

@@ -1,5 +1,6 @@
 import type { LanguageModel, ModelMessage } from "ai";
 import { hasMark } from "../../../adapters/src/ai-sdk/cache-marks.js";
+import { imageDownloader } from "../../../adapters/src/ai-sdk/download-image.js";
 import { sdkFormat } from "../../../adapters/src/ai-sdk/sdk-format.js";
 import type { SdkMessage } from "../../../adapters/src/ai-sdk/sdk-message.js";
 import { serverHistoryIn } from "../../../adapters/src/ai-sdk/server-history.js";
@@ -9,11 +10,12 @@ import {
   DELIVERY_OPTIONS,
   isBlank,
   type ModelIdentity,
+  shrinkAfterRefusal,
   unknownOptions,
 } from "../../../core/src/host.js";
 import type { DeliveryOptions } from "../../../core/src/index.js";
 import { callSdk, checkSettings, identify, type ModelSettings } from "../call-sdk.js";
-import type { CallModel, PreparedCall, Step, Turn } from "../llm.js";
+import type { CallModel, PreparedCall, Reply, Step, TextEvent, Turn } from "../llm.js";
 
 export interface ChatLLMOptions extends DeliveryOptions {
   /** An AI SDK model, or its id. */
@@ -67,7 +69,28 @@ export class ChatLLM {
 
   /** @internal */
   beginTurn(turn: Turn): CallModel {
-    return (step) => this.#call(turn, step);
+    return (step) => this.#callTwiceIfTooLarge(turn, step);
+  }
+
+  /** A request that is refused for its size is sent again without its superseded segments. */
+  async #callTwiceIfTooLarge(turn: Turn, step: Step): Promise<PreparedCall> {
+    const prepare = (): Promise<PreparedCall> => this.#call(turn, step);
+    let latest = await prepare();
+    async function* reply(): AsyncGenerator<TextEvent, Reply> {
+      try {
+        return yield* latest.reply;
+      } catch (error) {
+        if (!shrinkAfterRefusal(turn.run.session, error)) throw error;
+        await latest.call.end();
+        latest = await prepare();
+        return yield* latest.reply;
+      }
+    }
+    const call: PreparedCall["call"] = {
+      expectToolCall: (toolCallId) => latest.call.expectToolCall(toolCallId),
+      end: (usage) => latest.call.end(usage),
+    };
+    return { call, reply: reply() };
   }
 
   async #call(turn: Turn, step: Step): Promise<PreparedCall> {
@@ -82,6 +105,7 @@ export class ChatLLM {
       model: this.#identity,
       tools: step.definitions,
       source: step,
+      key: step,
       prompts: {
         system_msg_prompt: isFixed ? undefined : system,
         before_input_msg_prompt: this.#options.beforeInput,
@@ -90,6 +114,7 @@ export class ChatLLM {
         after_intermediate_msg_prompt: this.#options.afterIntermediate,
       },
       signal: turn.signal,
+      download: imageDownloader(model),
       cachesItself: hasMark(settings),
       serverHistory: serverHistoryIn(settings),
     });

@@ -1,4 +1,5 @@
 import { checkFields, type FieldRules } from "../check-fields.js";
+import { type Keep, KEEP_RULE } from "../prompts/list-prompt.js";
 import { describeValue } from "../text/describe-value.js";
 import { didYouMean } from "../text/nearest.js";
 
@@ -12,8 +13,10 @@ export interface Budget {
 export interface ToolPolicy {
   /** Higher survives longer under the budget; it never changes the order. Default 0. */
   readonly priority?: number;
-  /** A longer segment is cut, with a marker. */
+  /** A longer segment is cut, with a marker. A `ListPrompt` loses whole items. */
   readonly maxTokens?: number;
+  /** Which end of a cut segment stays: `"first"`, the default, or `"last"`, as for a terminal. */
+  readonly keep?: Keep;
   /** Fail the model call if the tool fails, times out or does not fit. */
   readonly required?: boolean;
 }
@@ -32,6 +35,7 @@ const BUDGET_FIELDS: FieldRules<Budget> = {
 
 const POLICY_FIELDS: FieldRules<ToolPolicy> = {
   maxTokens: LIMIT,
+  keep: KEEP_RULE,
   priority: ["a finite number", Number.isFinite],
   required: ["true or false", (value) => typeof value === "boolean"],
 };

@@ -1,23 +1,45 @@
+import { type Keep, type ListItem, textOfItems } from "../prompts/list-prompt.js";
+
+type Counter = (text: string) => number;
+
 /** The short marker serves limits that leave the long one no room. */
-const MARKERS = ["…[truncated]", "…"];
+const MARKERS = { first: ["…[truncated]", "…"], last: ["[truncated]…", "…"] };
 
 /**
- * The longest start of `text` that, with a marker, counts at most `maxTokens`. It ends between
- * graphemes. `null` if not even one fits.
+ * The longest start or end of `text` that, with a marker, counts at most `maxTokens`. It is cut
+ * between graphemes. `null` if not even one fits.
  */
 export function truncate(
   text: string,
   maxTokens: number,
-  count: (text: string) => number,
+  count: Counter,
+  keep: Keep = "first",
 ): string | null {
-  const segments = new Intl.Segmenter().segment(text);
-  for (const marker of MARKERS) {
+  const graphemes = new Intl.Segmenter().segment(text);
+  const kept = (length: number): string => {
+    if (keep === "first") return text.slice(0, graphemes.containing(length)?.index);
+    const { index = 0, segment = "" } = graphemes.containing(text.length - length - 1) ?? {};
+    return text.slice(index + segment.length);
+  };
+  for (const marker of MARKERS[keep]) {
     const cutAt = (length: number): string =>
-      text.slice(0, segments.containing(length)?.index) + marker;
+      keep === "first" ? kept(length) + marker : marker + kept(length);
     const length = largestThatFits(text.length - 1, (at) => count(cutAt(at)) <= maxTokens);
     if (length > 0 && cutAt(length) !== marker) return cutAt(length);
   }
   return null;
+}
+
+/** As many of the first or last items as count at most `maxTokens`. */
+export function truncateList(
+  items: readonly ListItem[],
+  maxTokens: number,
+  count: Counter,
+  keep: Keep = "first",
+): ListItem[] {
+  const kept = (length: number): ListItem[] =>
+    keep === "first" ? items.slice(0, length) : items.slice(items.length - length);
+  return kept(largestThatFits(items.length, (at) => count(textOfItems(kept(at))) <= maxTokens));
 }
 
 /** Doubles, then bisects, so that a small limit never has a huge text counted. 0 if none fits. */

@@ -1,4 +1,5 @@
 import type { ChatPosition, DeskPosition, Family } from "../declaration/positions.js";
+import type { ListItem } from "../prompts/list-prompt.js";
 import type { PromptPart } from "../prompts/prompt-part.js";
 
 /** One tool's contribution to one model call. */
@@ -8,6 +9,10 @@ export interface Segment<F extends Family = Family> {
   readonly text: string;
   /** The same text, with any images, in order. */
   readonly parts: readonly PromptPart[];
+  /** For a `ListPrompt`: the items that the text is made of. */
+  readonly items?: readonly ListItem[];
+  /** True if the tool is `untrusted`, so that the text must not have the system role. */
+  readonly untrusted?: boolean;
 }
 
 export type Outcome =
@@ -20,7 +25,7 @@ export type Outcome =
   | "failed"
   /** `prepare` missed its deadline. */
   | "timed-out"
-  /** Injected, but cut to the tool's `maxTokens`. */
+  /** Injected, but cut to fit a limit. */
   | "truncated"
   /** Left out to keep within a budget. */
   | "dropped";
@@ -33,6 +38,8 @@ export interface ReceiptRow {
   /** The size of the segment as injected or, if it was dropped, as it would have been. */
   readonly chars: number;
   readonly tokens: number;
+  /** For a `ListPrompt`: the ids of the items that were sent, in order. */
+  readonly items?: readonly string[];
   /** Time in `formatPrompt`, rendering and counting. */
   readonly ms: number;
   /** Time in `prepare`, on a call that waited for it. */

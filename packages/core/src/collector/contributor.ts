@@ -4,13 +4,20 @@ import { HookMonitor } from "../logging/hook-monitor.js";
 import type { Logger } from "../logging/logger.js";
 import { isBlank } from "../placement/block.js";
 import type { BasePrompt } from "../prompts/base-prompt.js";
+import { type Keep, ListPrompt, textOfItems } from "../prompts/list-prompt.js";
 import { isImage, type PromptPart } from "../prompts/prompt-part.js";
 import { renderPrompt } from "../prompts/render-prompt.js";
 import { describeError } from "../text/describe-error.js";
 import type { BaseTool } from "../tool/base-tool.js";
 import { callHook, HookFailure } from "../tool/hook.js";
 import type { Contribution, Outcome, Prefetched, ReceiptRow, Segment } from "./collection.js";
-import { createSegment, MAX_SEGMENT_CHARS, sizeSegment, textSegment } from "./size-segment.js";
+import {
+  createSegment,
+  MAX_SEGMENT_CHARS,
+  sizeSegment,
+  textSegment,
+  withoutSegment,
+} from "./size-segment.js";
 
 /** One pass over the tools. It carries the last clock reading, so each tool needs only one more. */
 export interface Pass {
@@ -35,9 +42,12 @@ export class Contributor {
   readonly #tool: BaseTool;
   readonly #countTokens: Budget["countTokens"];
   readonly #monitor: HookMonitor;
+  /** True if plain text needs no limit and no mark. */
+  readonly #isPlain: boolean;
   /** What the hook last gave, to tell whether it has changed, and what was made of it. */
   #source: string | undefined;
   #last: Contribution | undefined;
+  #keep: Keep | undefined;
   /** The latest segment that was handed out uncounted. */
   #fresh: Segment | undefined;
 
@@ -52,6 +62,7 @@ export class Contributor {
     this.#tool = tool;
     this.#countTokens = budget.countTokens;
     this.#monitor = new HookMonitor(tool.name, logger);
+    this.#isPlain = policy.maxTokens === undefined && !tool.untrusted;
   }
 
   /** A row for a call that got no segment from this tool. */
@@ -67,6 +78,18 @@ export class Contributor {
         ? this.#callHook(pass, prefetched.value)
         : { ...this.nothing(prefetched.outcome), error: prefetched.error };
     return prefetched.ms === undefined ? row : { ...row, prepareMs: prefetched.ms };
+  }
+
+  /** Holds the segment that the hook last gave to a limit, which the receipt calls `named`. */
+  fit(segment: Segment, maxTokens: number, named: string): Contribution {
+    return sizeSegment(segment, { maxTokens, keep: this.#keep, named }, this.#countTokens);
+  }
+
+  /** Logs that the tool's segment could not be sent, and gives its row. */
+  failedToSend(row: ReceiptRow, thrown: unknown): ReceiptRow {
+    const { message } = describeError(thrown);
+    this.#monitor.warnOnce("download", `was left out of a model call. ${message}`);
+    return { ...withoutSegment(row, "failed", message), chars: 0, tokens: 0 };
   }
 
   #callHook(pass: Pass, prepared: unknown): ReceiptRow {
@@ -89,9 +112,7 @@ export class Contributor {
   #isNewPlainText(prompt: string | BasePrompt | null): prompt is string {
     if (typeof prompt !== "string" || prompt === this.#source || prompt === this.#fresh?.text)
       return false;
-    return (
-      this.policy.maxTokens === undefined && prompt.length <= MAX_SEGMENT_CHARS && !isBlank(prompt)
-    );
+    return this.#isPlain && prompt.length <= MAX_SEGMENT_CHARS && !isBlank(prompt);
   }
 
   /** Counting is most of the cost of new text, and only a reader of the receipt needs it. */
@@ -108,13 +129,20 @@ export class Contributor {
   #render(prompt: string | BasePrompt, ctx: PromptContext): Contribution | undefined {
     if (prompt === this.#source) return this.#last;
     const parts = renderPrompt(prompt, ctx);
-    const source = identify(parts);
-    if (isBlank(source)) return undefined;
+    const text = identify(parts);
+    if (isBlank(text)) return undefined;
+    // A subclass may render its items in some other way, and is then plain text.
+    const isList = prompt instanceof ListPrompt && text === textOfItems(prompt.items);
+    const list = isList ? prompt : undefined;
+    const source = list ? `\0${JSON.stringify([list.keep, list.items])}` : text;
     if (source === this.#source) return this.#last;
 
-    const origin = { tool: this.name, position: this.position as Segment["position"] };
-    const segment = this.#fresh?.text === prompt ? this.#fresh : createSegment(origin, parts);
-    const made = sizeSegment(segment, this.policy.maxTokens ?? Infinity, this.#countTokens);
+    const position = this.position as Segment["position"];
+    const origin = { tool: this.name, position, untrusted: this.#tool.untrusted };
+    const segment =
+      this.#fresh?.text === prompt ? this.#fresh : createSegment(origin, parts, list?.items);
+    this.#keep = list?.keep ?? this.policy.keep;
+    const made = this.fit(segment, this.policy.maxTokens ?? Infinity, "its maxTokens is");
     const { warning } = made.row;
     if (warning) this.#monitor.warnOnce("counter", `was not counted exactly. ${warning}`);
     this.#source = source;

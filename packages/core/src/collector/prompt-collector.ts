@@ -9,8 +9,17 @@ import type { Logger } from "../logging/logger.js";
 import { describeValue } from "../text/describe-value.js";
 import type { BaseTool } from "../tool/base-tool.js";
 import { registerTools } from "../tool/register-tools.js";
-import type { Collection, Outcome, Prefetched, ReceiptRow, Segment } from "./collection.js";
+import type {
+  Collection,
+  Contribution,
+  Outcome,
+  Prefetched,
+  ReceiptRow,
+  Segment,
+} from "./collection.js";
 import { Contributor, type Pass } from "./contributor.js";
+import { type DownloadImage, downloadImages, hasRemoteImage } from "./download-images.js";
+import { withoutSegment } from "./size-segment.js";
 
 export interface CollectorOptions {
   /** Default: winston, on stderr. */
@@ -115,6 +124,29 @@ export class PromptCollector {
     return collection as Collection<F>;
   }
 
+  /** @internal The collection, with the images that `download` fetches. A tool whose image fails, fails. */
+  async withDownloads<F extends Family>(
+    family: F,
+    collection: Collection<F>,
+    download: DownloadImage | undefined,
+    signal: AbortSignal | undefined,
+  ): Promise<Collection<F>> {
+    if (!download || !collection.segments.some(hasRemoteImage)) return collection;
+    const { registered = [] } = this.#byFamily.get(family) ?? {};
+    const receipt = [...collection.receipt];
+    const fetched = collection.segments.map((segment) =>
+      downloadImages(segment, download, signal).catch((error: unknown) => {
+        signal?.throwIfAborted();
+        const contributor = registered.find(({ name }) => name === segment.tool) as Contributor;
+        const row = contributor.failedToSend(receipt[contributor.index] as ReceiptRow, error);
+        receipt[contributor.index] = row;
+        if (contributor.policy.required) throw new RequiredToolError(row, receipt);
+        return [];
+      }),
+    );
+    return { segments: (await Promise.all(fetched)).flat() as Segment<F>[], receipt };
+  }
+
   /** @internal The given names, with each follower on exactly if the tool that it follows is. */
   activeSet(names: Iterable<string> | undefined): ReadonlySet<string> | undefined {
     if (typeof names === "string")
@@ -148,15 +180,22 @@ function dropOverBudget(
   receipt: ReceiptRow[],
   maxTokens: number,
 ): void {
-  const claims = contributors.registered
-    .filter(({ index }) => pass.segments[index])
-    .map(({ index, policy: { priority = 0, required = false } }) => {
-      const row = receipt[index] as ReceiptRow;
-      return { index, row, tokens: row.tokens, priority, required };
-    });
-  for (const { index, row } of overBudget(claims, maxTokens)) {
+  const claims = contributors.registered.flatMap((contributor) => {
+    const { index, policy } = contributor;
+    const [segment, row] = [pass.segments[index], receipt[index] as ReceiptRow];
+    if (!segment) return [];
+    const { priority = 0, required = false } = policy;
+    const cutTo = (tokens: number): Contribution =>
+      contributor.fit(segment, tokens, "the shared budget leaves it");
+    const fitsIn = segment.items && ((tokens: number) => Boolean(cutTo(tokens).segment));
+    return { index, row, tokens: row.tokens, priority, required, cutTo, fitsIn };
+  });
+  for (const [{ index, row, cutTo }, tokens] of overBudget(claims, maxTokens)) {
     const error = `Its ${row.tokens} tokens did not fit the shared budget of ${maxTokens}.`;
-    receipt[index] = { ...row, outcome: "dropped", error };
-    pass.segments[index] = undefined;
+    const cut = tokens > 0 ? cutTo(tokens) : undefined;
+    receipt[index] = cut
+      ? { ...row, ...cut.row, ms: row.ms }
+      : withoutSegment(row, "dropped", error);
+    pass.segments[index] = cut?.segment;
   }
 }

@@ -1,7 +1,7 @@
 import type { MessageInput, Role } from "../context/message.js";
 import { arrange } from "../placement/arrange.js";
 import type { Block } from "../placement/block.js";
-import { chooseBreakpoints } from "../placement/breakpoints.js";
+import { chooseBreakpoints, PROMPT_MESSAGE } from "../placement/breakpoints.js";
 import { choosePlacement, type ModelIdentity, withNoTools } from "../placement/choose-placement.js";
 import { fenceTag } from "../placement/fence.js";
 import { messageArranger } from "../placement/message-arranger.js";
@@ -68,25 +68,28 @@ export function buildRequest<M>(draft: Draft<M>, state: DeliveryState): BuiltReq
       ? format.withoutReasoning(message)
       : message,
   );
-  const lastSent = markBreakpoints(own, draft, placement, strategy ? [] : edits, state.lastSent);
+  const marks = marksFor(draft, placement, own, edits, strategy ? [] : edits, state.lastSent);
+  const marked = own.map((message, index) => message && marks.apply(message, index));
   const built: M[] = [];
   const { length } = messages;
+  const arranger = messageArranger(marked, format, placement, built);
+  const request = arrange(length, anchors.leading, edits, arranger);
+  if (request[0]) request[0] = marks.apply(request[0], PROMPT_MESSAGE);
   return {
-    messages: arrange(
-      length,
-      anchors.leading,
-      edits,
-      messageArranger(own, format, placement, built),
-    ),
+    messages: request,
     built,
-    state: { record, lastSent, comparison },
+    state: { record, lastSent: marks.lastSent, comparison },
     advice,
     describe() {
       const sent = own.map((message, at) =>
         message === messages[at] ? (views[at] ?? null) : message && format.view(message),
       );
-      const request = arrange(length, anchors.leading, edits, receiptArranger(sent, anchors));
-      return { placement, delivery: strategy?.name ?? "ephemeral", recovery, request };
+      return {
+        placement,
+        delivery: strategy?.name ?? "ephemeral",
+        recovery,
+        request: arrange(length, anchors.leading, edits, receiptArranger(sent, anchors)),
+      };
     },
   };
 }
@@ -121,24 +124,35 @@ function placementOf({ model, limits, options, tools, roles }: Draft<unknown>): 
   return tools.length === 0 && roles.includes("tool") ? withNoTools(model, chosen) : chosen;
 }
 
-/** Marks `messages` in place, and returns the next call's `lastSent`. */
-function markBreakpoints<M>(
-  messages: (M | null)[],
-  { format, roles, anchors, reservedBreakpoints: reserved, options }: Draft<M>,
+interface Marks<M> {
+  /** The message, with a cache breakpoint if one belongs at that index. */
+  apply(message: M, index: number): M;
+  /** For the next call. */
+  readonly lastSent: DeliveryState["lastSent"];
+}
+
+/** @param passing those of `edits` that the next request may not repeat */
+function marksFor<M>(
+  { format, roles, anchors, model, reservedBreakpoints: reserved, options }: Draft<M>,
   placement: Placement,
+  messages: readonly (M | null)[],
+  edits: readonly Edit[],
   passing: readonly Edit[],
   lastSent: DeliveryState["lastSent"],
-): DeliveryState["lastSent"] {
+): Marks<M> {
   const { breakpointKinds = ["cache-control", "cache-point"] } = format;
   const kind = options.cache === false ? "none" : placement.cache;
-  if (kind === "none" || !breakpointKinds.includes(kind)) return lastSent;
+  if (kind === "none" || !breakpointKinds.includes(kind)) return { apply: (it) => it, lastSent };
   const keyOf = ({ block }: Edit): string => fenceTag(block.parts);
-  const changing = passing.filter((edit) => lastSent?.has(keyOf(edit)) === false);
-  const own = messages.map((message) => (message ? format.countBreakpoints(message) : 0));
-  const facts = { roles, anchors, placement, passing, changing, own, reserved };
-  for (const index of chooseBreakpoints(facts)) {
-    const message = messages[index];
-    if (message) messages[index] = format.markBreakpoint(message, kind);
-  }
-  return new Set(passing.map(keyOf));
+  const indexes = chooseBreakpoints({
+    ...{ roles, anchors, placement, passing, reserved },
+    changing: passing.filter((edit) => lastSent?.has(keyOf(edit)) === false),
+    own: messages.map((message) => (message ? format.countBreakpoints(message) : 0)),
+    prompt: edits.find(({ isAlone }) => isAlone),
+    marksReplies: !model.provider.endsWith(".responses"),
+  });
+  return {
+    apply: (message, at) => (indexes.includes(at) ? format.markBreakpoint(message, kind) : message),
+    lastSent: new Set(passing.map(keyOf)),
+  };
 }

@@ -39,7 +39,7 @@ const edit = withOptional(
     index: count,
     block: objectWith({ ...origin, parts: listOf(part) }),
   },
-  { revision },
+  { revision, isAlone: { type: "boolean" } },
 );
 
 const checkpoint = withOptional(

@@ -1,3 +1,4 @@
+import type { DownloadImage } from "../collector/download-images.js";
 import type { AnyPosition } from "../declaration/positions.js";
 import type { ApplicationPrompt } from "../placement/assemble.js";
 import type { ModelIdentity } from "../placement/choose-placement.js";
@@ -33,6 +34,8 @@ export interface ModelCallRequest<M> {
   readonly prompts?: Partial<Record<AnyPosition<"chat">, ApplicationPrompt>>;
   /** Where the host's class for a provider differs from what that provider's API accepts. */
   readonly limits?: Partial<Placement>;
+  /** Fetches a segment's image if the model cannot take its URL. Default: every URL is sent as it is. */
+  readonly download?: DownloadImage;
   /** How many cache breakpoints the user has set on tool definitions. Default 0. */
   readonly reservedBreakpoints?: number;
   /** True if the request asks the provider to place its own cache breakpoints. */

@@ -38,7 +38,10 @@ export function arrange<T>(
     // A system message either leads the request, or must come straight after a user turn.
     for (const role of !here ? [] : index === leading ? SYSTEM_FIRST : USER_FIRST) {
       const blocks = blocksFor(role, here);
-      if (blocks.length > 0) request.push(arranger.create(role, blocks));
+      const alone = role === "system" && here?.some(({ isAlone }) => isAlone) ? 1 : 0;
+      for (const some of [blocks.slice(0, alone), blocks.slice(alone)]) {
+        if (some.length > 0) request.push(arranger.create(role, some));
+      }
     }
     if (index === count) break;
     const [before, after] = [blocksFor("prepend", here), blocksFor("append", here)];

@@ -4,6 +4,9 @@ import type { Anchors, Edit } from "./plan.js";
 
 const MAX_BREAKPOINTS = 4;
 
+/** In place of an index: the message of the application's system prompt, which is not the host's. */
+export const PROMPT_MESSAGE = -1;
+
 export interface BreakpointFacts {
   readonly roles: readonly Role[];
   readonly anchors: Anchors;
@@ -16,6 +19,10 @@ export interface BreakpointFacts {
   readonly own: readonly number[];
   /** How many more the request has, on its tool definitions. */
   readonly reserved: number;
+  /** The application's system prompt, if it is a block with a message of its own. */
+  readonly prompt: Edit | undefined;
+  /** False for an API that drops a mark on an assistant message. */
+  readonly marksReplies: boolean;
 }
 
 /**
@@ -24,13 +31,18 @@ export interface BreakpointFacts {
  * and the whole history.
  */
 export function chooseBreakpoints(facts: BreakpointFacts): number[] {
-  const { anchors, own } = facts;
+  const { anchors, own, roles, marksReplies, prompt, changing } = facts;
   const free = MAX_BREAKPOINTS - facts.reserved - own.reduce((sum, count) => sum + count, 0);
   // A breakpoint with a long life must come before one with the default life, as ours have.
   const lastOwn = own.findLastIndex((count) => count > 0);
-  const candidates = new Set([anchors.tail, anchors.leading - 1, anchors.input - 1]);
-  return [...candidates]
-    .filter((index) => index > lastOwn && isSentAgain(index, facts))
+  const earlier = roles.findLastIndex(
+    (role, index) => index < anchors.input && (marksReplies || role !== "assistant"),
+  );
+  const marksPrompt = prompt !== undefined && lastOwn < 0 && !changing.includes(prompt);
+  return [...new Set([anchors.tail, anchors.leading - 1, earlier])]
+    .filter((index) =>
+      index === PROMPT_MESSAGE ? marksPrompt : index > lastOwn && isSentAgain(index, facts),
+    )
     .slice(0, Math.max(0, free));
 }
 

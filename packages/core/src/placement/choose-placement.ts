@@ -21,10 +21,10 @@ const PROVIDERS: readonly (readonly [RegExp, PlacementName])[] = [
   [/^(openai|azure)(\.chat|\.responses)?\/(ft:)?(gpt-(?!oss)|chatgpt-|codex-|o\d)/, "openai"],
 ];
 
-/** The first version of each Claude line that has a trait. Later versions are taken to keep it. */
+/** The first version of Claude that has a trait, by line. Later versions are taken to keep it. */
 const CLAUDE_SINCE = {
   systemAfterUser: { opus: 4.8, sonnet: 5.5, fable: 0 },
-  bindsThinking: { opus: 5.5, sonnet: 5.5, fable: 5.1 },
+  bindsThinking: { fable: 5.1, mythos: 5.1, haiku: 5.5, opus: 5.5, sonnet: 5.5, others: 5.1 },
 };
 
 /** The first version of GPT that takes cache breakpoints. */
@@ -63,10 +63,9 @@ function gptTraits({ provider, modelId }: ModelIdentity, name: PlacementName): P
 /** Thinking is bound by the model, whichever API it is reached through. */
 function claudeTraits(modelId: string, name: PlacementName): Partial<Placement> {
   if (!/claude/i.test(modelId)) return {};
-  const [, line = "", major, minor = "0"] =
-    /claude-([a-z]+)-(\d{1,2})(?:[-.](\d)(?!\d))?/.exec(modelId.toLowerCase()) ?? [];
-  const version = Number(`${major}.${minor}`);
-  const has = (since: Record<string, number>): boolean => version >= (since[line] ?? Infinity);
+  const { line, version } = readClaudeId(modelId.toLowerCase());
+  const has = (since: Readonly<Record<string, number>>): boolean =>
+    version >= (since[line] ?? since.others ?? NaN);
   return {
     bindsThinking: has(CLAUDE_SINCE.bindsThinking),
     ...(name === "anthropic" &&
@@ -75,4 +74,13 @@ function claudeTraits(modelId: string, name: PlacementName): Partial<Placement> 
     // Bedrock refuses a cache point for Claude 3 and earlier.
     ...(name === "bedrock" && version >= 4 && { cache: "cache-point" }),
   };
+}
+
+/** Reads `claude-opus-5-5`, `claude-5.5-opus-20261001` and the alias `claude-opus-latest`. */
+function readClaudeId(id: string): { readonly line: string; readonly version: number } {
+  const [, before, major, minor = "0", after] =
+    /claude-(?:([a-z]+)-)?(\d{1,2})(?!\d)(?:[-.](\d)(?!\d))?(?:-([a-z]+))?/.exec(id) ?? [];
+  if (major) return { line: before ?? after ?? "", version: Number(`${major}.${minor}`) };
+  const [alias, line = ""] = /claude-(?:([a-z]+)-)?latest/.exec(id) ?? [];
+  return { line, version: alias ? Infinity : NaN };
 }

@@ -11,6 +11,8 @@ export interface Edit {
   readonly action: "system" | "user" | "prepend" | "append" | "replace-text";
   readonly index: number;
   readonly block: Block;
+  /** True for the application's system prompt, if a cache breakpoint needs it in its own message. */
+  readonly isAlone?: boolean;
 }
 
 /** The places in a message list that positions are relative to. */
@@ -86,7 +88,11 @@ export function plan(
     edits.push(...place(block, spotOf(block), areFenced, anchors, allowed));
     wouldBeHoisted &&= !edits.some(isSystem);
   }
-  return edits;
+  const [first, ...rest] = edits;
+  const takesMark = placement.cache !== "none" && placement.systemMessages !== "one";
+  const isPrompt = first?.block.tool === null && first.index === 0 && isSystem(first);
+  const leads = isPrompt && !earlier.some(isSystem) && ownSpot(first.block).anchor === "leading";
+  return takesMark && leads ? [{ ...first, isAlone: true }, ...rest] : edits;
 }
 
 const isSystem = ({ action }: Target): boolean => action === "system";
