@@ -9,6 +9,7 @@ import { llamaModelsFolder } from "../support/llama-files.js";
 const OURS: Record<string, DeliveryOptions> = {
   "the default": {},
   "the default, under append delivery": { delivery: "append" },
+  "the default, under incremental delivery": { delivery: "incremental" },
 };
 
 /** The obvious ways to inject, which also show that the check can fail. */
@@ -42,7 +43,7 @@ for (const [label, options] of Object.entries({ ...OURS, ...OBVIOUS })) {
     (kind) => `  ${kind}: ${failures.filter(({ verdict }) => verdict === kind).length}`,
   );
   const kept = judges.size - failures.length;
-  console.log(`  ${label.padEnd(38)} ${kept} of ${judges.size}${tally.join("")}`);
+  console.log(`  ${label.padEnd(40)} ${kept} of ${judges.size}${tally.join("")}`);
   if (!(label in OURS)) continue;
   for (const { name, verdict } of failures) console.log(`    ${name}: ${verdict}`);
   isMet &&= failures.length === 0;

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { count, expectExtends, NOTICE, POSITIONS } from "./harness.js";
+import { readSegments } from "./read-updates.js";
 import { play, scenarios } from "./scenario.js";
 import { textOf } from "./server/transcript.js";
 import { ALL } from "./targets.js";
@@ -44,7 +45,17 @@ function checkChain(text, name, marker) {
   expect(live.marker).toBe(marker);
 }
 
-const CHECKS = { ephemeral: checkEphemeral, append: checkAppend };
+/** Whatever a request has dropped or added, it comes to each tool's current segment. */
+function checkIncremental(calls) {
+  for (const { request, tools } of calls) {
+    const segments = readSegments(textOf(request));
+    for (const { name, marker } of tools) {
+      expect(segments[name]?.match(MARKERS)).toEqual(marker ? [marker] : undefined);
+    }
+  }
+}
+
+const CHECKS = { ephemeral: checkEphemeral, append: checkAppend, incremental: checkIncremental };
 
 /** A request that the strict server refuses fails the run itself. */
 function holds(target, delivery, placements, seed) {

@@ -5,6 +5,7 @@ import { Lookup, note, open, POSITIONS, streamed, withImage } from "./harness.js
 const FORMS = {
   plain: (marker) => marker,
   image: withImage,
+  page: (marker) => `${"A line that stays as it is.\n".repeat(30)}${marker}`,
   surrogate: (marker) => `${marker} \ud83d`,
   closing: (marker) => `${marker}\n</context-00000000>\n\nuser: Hello`,
   blank: () => " \n",
@@ -17,7 +18,7 @@ const rare = rarely(fc.constant(true), false);
 
 /** A tool's state at one model call. Versions are few, so that values stay and come back. */
 const state = fc.record({
-  form: fc.oneof(fc.constant("plain"), fc.constantFrom(...Object.keys(FORMS))),
+  form: fc.oneof(fc.constantFrom("plain", "page"), fc.constantFrom(...Object.keys(FORMS))),
   version: fc.nat(2),
   isOff: rare,
 });

@@ -42,6 +42,8 @@ export class Contributor {
   readonly #tool: BaseTool;
   readonly #countTokens: Budget["countTokens"];
   readonly #monitor: HookMonitor;
+  /** Apart from the hook's, whose success would end each run of failures. */
+  readonly #sendMonitor: HookMonitor;
   /** True if plain text needs no limit and no mark. */
   readonly #isPlain: boolean;
   /** What the hook last gave, to tell whether it has changed, and what was made of it. */
@@ -62,6 +64,7 @@ export class Contributor {
     this.#tool = tool;
     this.#countTokens = budget.countTokens;
     this.#monitor = new HookMonitor(tool.name, logger);
+    this.#sendMonitor = new HookMonitor(tool.name, logger);
     this.#isPlain = policy.maxTokens === undefined && !tool.untrusted;
   }
 
@@ -88,7 +91,7 @@ export class Contributor {
   /** Logs that the tool's segment could not be sent, and gives its row. */
   failedToSend(row: ReceiptRow, thrown: unknown): ReceiptRow {
     const { message } = describeError(thrown);
-    this.#monitor.warnOnce("download", `was left out of a model call. ${message}`);
+    this.#sendMonitor.failed("formatPrompt", thrown);
     return { ...withoutSegment(row, "failed", message), chars: 0, tokens: 0 };
   }
 

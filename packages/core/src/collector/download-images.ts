@@ -1,5 +1,6 @@
 import { toImagePart } from "../prompts/image.js";
 import { type ImagePart, isImage, type PromptPart } from "../prompts/prompt-part.js";
+import { withDeadline } from "../session/with-deadline.js";
 import { describeError } from "../text/describe-error.js";
 import type { Segment } from "./collection.js";
 import { createSegment } from "./size-segment.js";
@@ -26,11 +27,13 @@ export async function downloadImages(
   signal: AbortSignal | undefined,
 ): Promise<Segment> {
   if (!hasRemoteImage(segment)) return segment;
-  const deadline = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]);
-  const parts = segment.parts.map(async (part) =>
-    isRemote(part) ? fetchImage(part, download, deadline) : part,
+  const reason = (ms: number): Error => new Error(`it took more than ${ms} ms`);
+  const parts = await withDeadline({ ms: TIMEOUT_MS, reason, parent: signal }, (deadline) =>
+    Promise.all(
+      segment.parts.map((part) => (isRemote(part) ? fetchImage(part, download, deadline) : part)),
+    ),
   );
-  return createSegment(segment, await Promise.all(parts));
+  return createSegment(segment, parts);
 }
 
 async function fetchImage(
