@@ -1,6 +1,8 @@
-import { AFTER, LAST, LOOK_UP, Lookup, note, open, SYSTEM } from "./harness.js";
+import { createOpenAI } from "@ai-sdk/openai";
+import { FStrPromptTemplate, NormalizePrompt } from "inject-prompt";
+import { AFTER, BEFORE, LAST, LOOK_UP, Lookup, note, open, SYSTEM } from "./harness.js";
 import { blocksOf, bytesOf } from "./server/transcript.js";
-import { ALL, CACHING } from "./targets.js";
+import { ALL, CACHING, connect, SETTINGS } from "./targets.js";
 
 /** What a provider would write to its cache: the request up to each breakpoint. */
 function cacheWrites(request) {
@@ -60,6 +62,36 @@ describe.each(CACHING)("on %s", (target) => {
     expect(server.requests.slice(1).map(marks)).toEqual([["Be brief."], ["Be brief."]]);
   });
 
+  const template = new FStrPromptTemplate({ templates: { default: "Rules." } });
+
+  test.each([
+    ["template", "ephemeral", new NormalizePrompt({ template })],
+    ["function", "ephemeral", () => "Rules."],
+    ["function", "append", () => "Rules."],
+    ["function", "incremental", () => "Rules."],
+  ])("two users share a system prompt from a %s, under %s", async (_, delivery, system) => {
+    const firstWrites = ["Ada", "Bob"].map(async (user) => {
+      const { server, session } = await open(target, [note("n", SYSTEM, user)], {
+        system,
+        delivery,
+      });
+      await session.run("One");
+      await session.run("Two");
+      return cacheWrites(server.last)[0];
+    });
+    const [first, second] = await Promise.all(firstWrites);
+    expect(first).toContain("Rules.");
+    expect(second).toBe(first);
+  });
+
+  test("a system prompt that has just changed gets no breakpoint", async () => {
+    const system = ({ inputText }) => `Rules for ${inputText}.`;
+    const { server, session } = await open(target, [], { system, delivery: "ephemeral" });
+    await session.run("One");
+    await session.run("Two");
+    expect(marks(server.last)).toEqual([]);
+  });
+
   test("a breakpoint on the user's message stays on the user's words", async () => {
     const { server, session } = await open(target, [note("n", AFTER, "N")], { system: undefined });
     const providerOptions = mark("1h");
@@ -94,6 +126,14 @@ describe.each(CACHING)("on %s", (target) => {
     await session.run("One");
     expect(marks(server.last)).toEqual([]);
   });
+});
+
+test("on Responses, which drops a mark on a reply, the message before it is marked", async () => {
+  const { server } = connect("OpenAI Responses");
+  const model = createOpenAI({ ...SETTINGS, fetch: server.fetch }).responses("gpt-5.6");
+  const { session } = await open("OpenAI Responses", [changing("n", BEFORE)], { model });
+  for (const input of ["One", "Two", "Three"]) await session.run(input);
+  expect(marks(server.last)).toEqual(["Be brief.", "Two"]);
 });
 
 test.each(ALL.filter((target) => !CACHING.includes(target)))("%s gets none", async (target) => {

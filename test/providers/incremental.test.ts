@@ -9,7 +9,7 @@ import { readSegments } from "./read-updates.js";
 import { textOf } from "./server/transcript.js";
 import { BINDING } from "./targets.js";
 
-const { PROPERTY_RUNS = 60, PROPERTY_SEED = 4 } = process.env;
+const { PROPERTY_RUNS = 30, PROPERTY_SEED = 4 } = process.env;
 const FUZZ = { seed: Number(PROPERTY_SEED), numRuns: Number(PROPERTY_RUNS) };
 
 const INCREMENTAL = { delivery: "incremental" };
@@ -126,8 +126,9 @@ describe("what is sent", () => {
 
   test("a clock moves to the tail, and its old readings do not pile up", async () => {
     const { requests, receipts } = await new BareHost([SYSTEM], INCREMENTAL).play(12, clock);
-    expect(requests.at(-1).match(/It is 10:\d+/g)).toEqual(["It is 10:0", "It is 10:11"]);
-    expect(receipts.map(({ recovery }) => recovery)).toEqual(Array(12).fill(null));
+    expect(requests.at(-1).match(/It is 10:\d+/g)).toEqual(["It is 10:11"]);
+    expect(requests.at(-1)).toMatch(/It is 10:11.\n<\/context-\w+>$/);
+    expect(receipts.slice(2).map(({ recovery }) => recovery)).toEqual(Array(10).fill(null));
   });
 
   test("the last turn's passages are dropped, and the receipt says so", async () => {

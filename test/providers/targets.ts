@@ -8,12 +8,14 @@ import { createOpenAI } from "@ai-sdk/openai";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import {
   breakpointRules,
+  noImageUrls,
   noPrefill,
   noRepeatedUser,
   noSystemAfterReply,
   nothingBesideResults,
   noUserAfterTool,
   oneSystemMessage,
+  onlyResultsForServerTool,
   systemAfterUser,
 } from "./server/rules.js";
 import { thinkingBound, thinkingReturned, thinkingUnchanged } from "./server/signatures.js";
@@ -25,7 +27,7 @@ import { geminiContent } from "./server/wires/gemini.js";
 import { openaiResponses } from "./server/wires/responses.js";
 
 const REASONING = [thinkingUnchanged, thinkingReturned];
-const CLAUDE = [noPrefill, breakpointRules, thinkingUnchanged];
+const CLAUDE = [noPrefill, breakpointRules, thinkingUnchanged, onlyResultsForServerTool];
 const ALTERNATING = [noUserAfterTool, noRepeatedUser];
 
 /** Each real provider package, with the wire that it speaks and the rules of the model behind it. */
@@ -60,6 +62,11 @@ const TARGETS = {
     wire: anthropicMessages,
     rules: [...CLAUDE, systemAfterUser, thinkingBound],
   },
+  "Claude Haiku 5.5": {
+    model: (settings) => createAnthropic(settings)("claude-haiku-5-5"),
+    wire: anthropicMessages,
+    rules: [...CLAUDE, oneSystemMessage, thinkingBound],
+  },
   "Claude on Vertex": {
     // With a token given, the package looks for no credentials.
     model: (settings) =>
@@ -67,12 +74,12 @@ const TARGETS = {
         "claude-opus-5-5",
       ),
     wire: anthropicMessages,
-    rules: [...CLAUDE, systemAfterUser, thinkingBound],
+    rules: [...CLAUDE, systemAfterUser, thinkingBound, noImageUrls],
   },
   "Claude on Bedrock InvokeModel": {
     model: (settings) => createBedrockAnthropic(settings)("us.anthropic.claude-sonnet-5-5"),
     wire: bedrockInvoke,
-    rules: [...CLAUDE, systemAfterUser, thinkingBound],
+    rules: [...CLAUDE, systemAfterUser, thinkingBound, noImageUrls],
   },
   "Claude on Bedrock Converse": {
     model: (settings) => createAmazonBedrock(settings)("us.anthropic.claude-opus-5-5"),

@@ -104,6 +104,19 @@ function legalSchemas({ tools }) {
   return false;
 }
 
+/** A reply that calls one of our tools may leave a tool of the server's own unfinished. */
+export const onlyResultsForServerTool = (transcript) => {
+  const at = transcript.messages.findLastIndex(({ role }) => role === "assistant");
+  const later = transcript.messages.slice(at + 1).flatMap(({ blocks }) => blocks);
+  const isPending = ofType(transcript.messages[at], "server-call").length > 0;
+  const hasText = later.some(({ type }) => type !== "result");
+  return isPending && hasText && "only tool results may follow while a server tool is pending";
+};
+
+export const noImageUrls = refuse("an image must be inline", (message) =>
+  ofType(message, "image").some(({ text }) => /^https?:/.test(text)),
+);
+
 export function breakpointRules(transcript) {
   const marked = [...transcript.tools, ...blocksOf(transcript)].filter((b) => b.breakpoint);
   if (marked.length > 4) return "more than four breakpoints";

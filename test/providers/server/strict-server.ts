@@ -9,10 +9,14 @@ export type Step =
       text?: string;
       /** A tool's name, or `[name, arguments as they are sent]`. */
       calls?: (string | [string, string])[];
+      /** Claude also starts a search of its own, and does not finish it. Not in a stream. */
+      searches?: boolean;
       status?: number;
       /** The stream stops half-way, with a clean close or a broken connection. */
       cut?: "close" | "break";
     };
+
+const TOO_LONG = "prompt is too long";
 
 export const USAGE = { fresh: 100, read: 40, output: 7 };
 
@@ -28,6 +32,8 @@ export class StrictServer {
   requests: Transcript[] = [];
   bodies: string[] = [];
   refusals: string[] = [];
+  /** The context window, or a gateway's limit, as the length of a body. */
+  maxBody = Infinity;
   /** Steps, or functions of the request that give one. When it runs out, the reply is "Done." */
   script: (Step | ((request: Transcript) => Step | Promise<Step>))[] = [];
 
@@ -41,6 +47,10 @@ export class StrictServer {
   }
 
   fetch = async (url, { body }) => {
+    if (body.length > this.maxBody) {
+      this.refusals.push(TOO_LONG);
+      return failure(400, TOO_LONG);
+    }
     const json = JSON.parse(body);
     const { request, complaint } = this.#judge(json);
     if (complaint) {
@@ -83,13 +93,14 @@ function isWellFormed(value) {
   );
 }
 
-function toReply({ text = "", calls = [] }, request) {
+function toReply({ text = "", calls = [], searches = false }, request) {
   const id = String(++replies).padStart(7, "0");
   const thinking = `Thought ${id}.`;
   return {
     id,
     text,
     thinking,
+    searches,
     signature: sign(thinking, request),
     usage: USAGE,
     calls: calls.map((call, at) => {

@@ -6,7 +6,7 @@ export interface Transcript {
 }
 
 export interface Block {
-  type: "text" | "image" | "thinking" | "call" | "result";
+  type: "text" | "image" | "thinking" | "call" | "server-call" | "result";
   /** A call's arguments as JSON, and an image's data. */
   text: string;
   id?: string;

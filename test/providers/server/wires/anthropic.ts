@@ -6,6 +6,7 @@ const READERS = {
   image: ({ source }) => image(source.data ?? source.url),
   thinking: (block) => thinking(block.thinking, block.signature),
   tool_use: ({ id, name, input }) => call(id, name, JSON.stringify(input)),
+  server_tool_use: ({ id, name }) => ({ type: "server-call", id, name, text: "" }),
   tool_result: ({ tool_use_id, content }) =>
     result(tool_use_id, Array.isArray(content) ? content.map((p) => p.text).join("\n") : content),
 };
@@ -70,6 +71,9 @@ export const anthropicMessages = {
     content: [
       { type: "thinking", thinking: reply.thinking, signature: reply.signature },
       ...(reply.text ? [text(reply.text)] : []),
+      ...(reply.searches
+        ? [{ type: "server_tool_use", id: `s${reply.id}`, name: "web_search", input: {} }]
+        : []),
       ...reply.calls.map(({ id, name, json }) => ({
         type: "tool_use",
         id,
