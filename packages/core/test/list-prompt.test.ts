@@ -6,7 +6,12 @@ const countTokens = (text) => text.split(/\s+/).length;
 const items = ["a", "b", "c", "d"].map((id) => ({ id, text: `Item ${id},\nmore.` }));
 
 const tool = (name, formatPrompt) =>
-  defineTool({ name, description: name, chat: "system_msg_prompt", desk: null, formatPrompt });
+  defineTool({
+    name,
+    description: name,
+    position: { chat: "system_msg_prompt", desk: null },
+    formatPrompt,
+  });
 
 function collect(prompt, policy = {}) {
   const options = { budget: { countTokens }, policy: { list: policy } };
