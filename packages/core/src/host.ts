@@ -2,6 +2,7 @@
 // apart from what the package's root exports.
 export { checkFields, type FieldRules } from "./check-fields.js";
 export { checkZeroOrMore } from "./check-number.js";
+export type { DownloadImage } from "./collector/download-images.js";
 export type { MessageInput, MessagePart, Role } from "./context/message.js";
 export { checkDeliveryOptions, DELIVERY_OPTIONS } from "./delivery/delivery-options.js";
 export { digestOf } from "./delivery/digest.js";

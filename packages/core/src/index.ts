@@ -38,6 +38,12 @@ export type { Placement, PlacementOption } from "./placement/placement.js";
 export { BasePrompt } from "./prompts/base-prompt.js";
 export { FStrPromptTemplate } from "./prompts/fstr-prompt-template.js";
 export { JinjaPromptTemplate } from "./prompts/jinja-prompt-template.js";
+export {
+  type Keep,
+  type ListItem,
+  ListPrompt,
+  type ListPromptOptions,
+} from "./prompts/list-prompt.js";
 export { Locale } from "./prompts/locale.js";
 export { MultimodalPrompt, type MultimodalPromptOptions } from "./prompts/multimodal-prompt.js";
 export { NormalizePrompt, type NormalizePromptOptions } from "./prompts/normalize-prompt.js";
