@@ -109,6 +109,17 @@ describe.each(["portable", "openai"])("in a restored session, under %s placement
   });
 });
 
+test.each<[string, (isSecond: boolean) => Turn]>([
+  ["the application's system prompt changed", (late) => ({ llm: { system: late ? "A" : "B" } })],
+  ["the history was edited", () => EDITED],
+])("when append delivery starts afresh, the summary says why: %s", async (cause, turnOf) => {
+  const trace = await twoRestoredTurns((late) => {
+    const turn = turnOf(late);
+    return { ...turn, tools: () => saying(`${late}`), llm: { ...turn.llm, delivery: "append" } };
+  });
+  expect(missesIn(await summaryOf(trace))).toEqual([cause]);
+});
+
 /** One turn in one process. */
 async function oneTurn(replies, tools, { llm = {}, ...options } = {}) {
   const [trace, receipts] = [newPath(), [] as CallReceipt[]];

@@ -32,7 +32,9 @@ export function findMiss(call: StoredCall, was: Outline | undefined, is: Outline
   if (definitions || call.recovery === "tools-changed") {
     return { ...START, kind: "definitions", definitions };
   }
-  if (!inText || !call.recovery || inText.kind === "input") return inText;
+  if (!inText || !call.recovery) return inText;
+  // No recovery rewrites the conversation or the host's own system prompt.
+  if (inText.tool === null && inText.position === undefined) return inText;
   // Starting afresh rewrites segments, and so they differ first. They are not the cause.
   const { at, message, block } = inText;
   const kind = call.recovery === "history-changed" ? "history" : "restart";
