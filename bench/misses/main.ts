@@ -4,11 +4,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { recordTrace } from "inject-prompt";
 import { CacheModel } from "../../packages/cli/src/inspect/cache/cache-model.js";
-import { DEFAULT_PRICES } from "../../packages/cli/src/inspect/cache/cost.js";
 import { groupBy } from "../../packages/cli/src/inspect/collections.js";
 import { readTrace } from "../../packages/cli/src/inspect/read/read-trace.js";
 import type { Call } from "../../packages/cli/src/inspect/trace.js";
 import { table } from "../../packages/cli/src/terminal/table.js";
+import { DEFAULT_CACHE_PRICES } from "../../packages/core/src/internal.js";
 import { HOW_TO_INSTALL, serverVersion, withServer } from "../cache/llama-server.js";
 import { type Counted, runSessions } from "./sessions.js";
 
@@ -26,7 +26,7 @@ interface Checked {
 async function measure(folder: string): Promise<Checked[]> {
   const file = join(folder, "trace.jsonl");
   const counts = await withServer((post) => runSessions(post, recordTrace(file)));
-  const [cache, calls] = [new CacheModel(DEFAULT_PRICES), [] as Call[]];
+  const [cache, calls] = [new CacheModel(DEFAULT_CACHE_PRICES), [] as Call[]];
   await readTrace({ file, cwd: folder }, { addCall: (call) => calls.push(cache.analyze(call)) });
   return calls.flatMap(({ index, previous, miss, estimate }) => {
     if (previous === null || !estimate) return [];
@@ -64,5 +64,7 @@ const columns = [{ heading: "Cause" }, ...numbers.map((heading) => ({ heading, i
 const right = checked.filter(({ cause, isMissed }) => isMissed === (cause !== "none")).length;
 console.log(`llama-server ${version}\n`);
 console.log(table(columns, [...groupBy(checked, ({ cause }) => cause)].map(rowOf)).join("\n"));
-console.log(`\nThe prediction of a hit or a miss was right in ${right} of ${checked.length} calls.`);
+console.log(
+  `\nThe prediction of a hit or a miss was right in ${right} of ${checked.length} calls.`,
+);
 process.exitCode = right === checked.length ? 0 : 1;

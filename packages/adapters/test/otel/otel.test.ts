@@ -243,3 +243,9 @@ test.each([
 ])("bad options %# are refused", (options, message) => {
   expect(() => openTelemetry(options as never)).toThrow(message);
 });
+
+test("a session says what to write if openTelemetry was not called", () => {
+  expect(() => new ToolSession({ tools: [], telemetry: openTelemetry as never })).toThrow(
+    "Write telemetry: openTelemetry()",
+  );
+});

@@ -6,6 +6,7 @@ import {
   assemble,
   type Block,
   describeBlock,
+  describeDefinitions,
   mergeText,
   reportStrayFollowers,
   untilAborted,
@@ -118,7 +119,7 @@ export class DeskLLM {
     const blocks = [...original, ...assemble("desk", prompts, collection.segments, ctx)];
     const prompt = writer.write({ blocks, definitions, input: ctx.input, intermediate });
     const call = run.report({ step, active: activeTools, model: undefined }, collection, () => ({
-      definitions: [],
+      definitions: describeDefinitions(definitions),
       placement: null,
       delivery: options.appendChanges ? "append" : "ephemeral",
       recovery: null,

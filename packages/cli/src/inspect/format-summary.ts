@@ -65,7 +65,8 @@ function usageTable({ usage }: Summary, { prices }: About): string[] {
   const rows = usage.rows();
   if (rows.length === 0) return [];
   const columns = [{ heading: "Counted by" }, ...numbers("Calls", ...USAGE_HEADINGS)];
-  return [...table(columns, rows), explainCost(prices)];
+  const saving = usage.describeSaving();
+  return [...table(columns, rows), explainCost(prices), ...(saving ? [saving] : [])];
 }
 
 function sessionTable({ sessions }: Summary): string[] {

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
+import { DEFAULT_CACHE_PRICES } from "../../../core/src/internal.js";
 import { type Command, type ExitCode, parseOptions, UsageError } from "../command.js";
 import { painterFor } from "../terminal/paint.js";
 import { safeLine } from "../terminal/safe-text.js";
 import { CacheModel } from "./cache/cache-model.js";
-import { DEFAULT_PRICES } from "./cache/cost.js";
 import { formatSummary } from "./format-summary.js";
 import { PageData } from "./html/page-data.js";
 import { readTrace } from "./read/read-trace.js";
@@ -31,8 +31,8 @@ Options:
       --html <file>          Also write one self-contained page that shows every request
       --search <text>        List the calls that hold this text, in place of the summary
   -s, --session <id>         Keep only the session whose id starts with this
-      --cache-read <price>   A cached token's price, if ordinary input costs 1 (default ${DEFAULT_PRICES.read})
-      --cache-write <price>  The price of a token that is written to the cache (default ${DEFAULT_PRICES.write})
+      --cache-read <price>   A cached token's price, if ordinary input costs 1 (default ${DEFAULT_CACHE_PRICES.read})
+      --cache-write <price>  The price of a token that is written to the cache (default ${DEFAULT_CACHE_PRICES.write})
 `,
 
   async run(args, host): Promise<ExitCode> {
@@ -44,9 +44,15 @@ Options:
       );
     }
     const prices = {
-      read: parsePrice("--cache-read", values["cache-read"]) ?? DEFAULT_PRICES.read,
-      write: parsePrice("--cache-write", values["cache-write"]) ?? DEFAULT_PRICES.write,
+      read: parsePrice("--cache-read", values["cache-read"]) ?? DEFAULT_CACHE_PRICES.read,
+      write: parsePrice("--cache-write", values["cache-write"]) ?? DEFAULT_CACHE_PRICES.write,
     };
+    if (prices.read > prices.write) {
+      throw new UsageError(
+        `--cache-read is ${prices.read}, which is more than --cache-write, ${prices.write}. ` +
+          `Give both as multiples of the price of ordinary input.`,
+      );
+    }
     const report = values.search === undefined ? new Summary(prices) : newSearch(values.search);
     const page = new PageData();
     const sinks: Sink[] = values.html === undefined ? [report] : [report, page];

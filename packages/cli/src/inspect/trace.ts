@@ -1,5 +1,6 @@
 import type { CallLine, UsageLine } from "../../../core/src/internal.js";
 import type { Estimate, Prices } from "./cache/cost.js";
+import type { Comparison } from "./cache/incremental-replay.js";
 import type { Miss } from "./cache/miss.js";
 
 export type Usage = UsageLine["usage"];
@@ -20,6 +21,8 @@ export interface Call extends StoredCall {
   readonly miss: Miss | null;
   /** `null` if the trace does not have the whole request. */
   readonly estimate: Estimate | null;
+  /** `null` for a desk call, for one with incremental delivery, and if it cannot be replayed. */
+  readonly comparison: Comparison | null;
 }
 
 export interface About {

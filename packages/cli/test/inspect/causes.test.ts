@@ -1,5 +1,5 @@
 import { type CallReceipt, recordTrace } from "inject-prompt";
-import { Agent, ChatLLM } from "inject-prompt/agent";
+import { Agent, ChatLLM, DeskLLM } from "inject-prompt/agent";
 import { scriptedModel } from "inject-prompt/testing";
 import { runExample } from "../../../../examples/test/support.js";
 import { at, calling } from "../../../agent/test/support.js";
@@ -121,11 +121,11 @@ test.each<[string, (isSecond: boolean) => Turn]>([
 });
 
 /** One turn in one process. */
-async function oneTurn(replies, tools, { llm = {}, ...options } = {}) {
+async function oneTurn(replies, tools, { llm = {}, LLM = ChatLLM, ...options } = {}) {
   const [trace, receipts] = [newPath(), [] as CallReceipt[]];
   const record = recordTrace(trace);
   const agent = new Agent({
-    llm: new ChatLLM({ model: scriptedModel(replies), ...llm }),
+    llm: new LLM({ model: scriptedModel(replies), ...llm }),
     tools: () => tools,
     logger: memoryLogger(),
     onReceipt: (receipt) => (receipts.push(receipt), record(receipt)),
@@ -149,6 +149,14 @@ describe("a receipt names no tool, and a miss at the start", () => {
     const { receipts } = await oneTurn(TWO_CALLS, [constant(), look()], options);
     expect(receipts[1].firstDifference).toEqual({ message: 0, block: 0, tool: null });
   });
+});
+
+test("a desk model's prompt misses at the tool definitions too", async () => {
+  const tools = [look(), callable("other", () => "")];
+  const options = { LLM: DeskLLM, activeTools: ({ step }) => (step ? ["look"] : undefined) };
+  const reply = '<tool_call>{"name":"look","arguments":{}}</tool_call>';
+  const { trace } = await oneTurn([reply, "Done."], tools, options);
+  expect(missesIn(await summaryOf(trace))).toEqual(["the tool definitions changed: other removed"]);
 });
 
 test("a hook that returns only white space is empty", async () => {

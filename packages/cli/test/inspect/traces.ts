@@ -15,6 +15,12 @@ const fixture = (name: string) => fileURLToPath(new URL(`fixtures/${name}`, impo
  */
 export const V1 = fixture("v1.jsonl");
 
+/**
+ * Format version 2: two calls of a real agent, with their definitions, and a line of usage for each.
+ * Never remake it either.
+ */
+export const V2 = fixture("v2.jsonl");
+
 export const V1_LINES = readFileSync(V1, "utf8").trimEnd().split(/\r?\n/);
 
 /** What `onReceipt` was given while that trace was recorded. */
@@ -48,8 +54,11 @@ export async function readBack(path: string, session?: string) {
   const warnings = await readTrace({ file: path, cwd: folder, session }, sink);
   const requests = new Requests(calls);
   const added = ["format", "version", "id", "base", "index", "previous"];
+  const definitionsOf = ({ definitions, base }: StoredCall) =>
+    definitions ?? (base === null ? undefined : definitionsOf(calls[base]!));
   const receipts = calls.map((call) => ({
     ...Object.fromEntries(Object.entries(call).filter(([field]) => !added.includes(field))),
+    definitions: definitionsOf(call),
     request: requests.of(call),
   }));
   return { receipts, warnings };

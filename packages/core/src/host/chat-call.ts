@@ -1,17 +1,15 @@
-import { estimateTokens } from "../budget/estimate-tokens.js";
 import type { Collection } from "../collector/collection.js";
 import { countReplies, type MessageInput } from "../context/message.js";
 import type { LazyContextOptions } from "../context/prompt-context.js";
 import { buildRequest } from "../delivery/build-request.js";
-import { digestOf } from "../delivery/digest.js";
 import { assemble } from "../placement/assemble.js";
 import type { MessageFormat } from "../placement/message-format.js";
 import { findAnchors } from "../placement/plan.js";
-import type { CallReceipt } from "../receipts/call-receipt.js";
+import { describeDefinitions } from "../receipts/describe-definitions.js";
 import type { RequestReport, SessionState } from "../session/session-state.js";
 import type { Step } from "../session/turns.js";
 import type { DeliveryOptions } from "../delivery/delivery-options.js";
-import type { ModelCallRequest, OfferedTool } from "./model-call.js";
+import type { ModelCallRequest } from "./model-call.js";
 
 /** Where a list of messages stands: the user's input, what came before it, and what since. */
 export function turnIn(views: readonly MessageInput[]): LazyContextOptions {
@@ -75,14 +73,6 @@ export function deliver<M>(
   );
   return {
     messages: result.messages,
-    describe: () => ({ ...result.describe(), definitions: describeTools(tools) }),
+    describe: () => ({ ...result.describe(), definitions: describeDefinitions(tools) }),
   };
-}
-
-export function describeTools(tools: readonly OfferedTool[]): CallReceipt["definitions"] {
-  return tools.map((tool) => ({
-    name: tool.name,
-    digest: digestOf(tool),
-    tokens: estimateTokens(JSON.stringify(tool)),
-  }));
 }

@@ -26,6 +26,7 @@ import { Prefetcher } from "./prefetcher.js";
 import type { ToolSessionOptions } from "./session-options.js";
 import { takeSnapshot } from "./snapshot.js";
 import { ToolStates } from "./tool-states.js";
+import { checkTelemetry } from "./telemetry.js";
 import { type Step, type Turn, Turns } from "./turns.js";
 import { Warnings } from "./warnings.js";
 
@@ -80,6 +81,7 @@ export class SessionState {
 
   constructor(options: ToolSessionOptions) {
     const { onReceipt, telemetry, additionalInfo, locale, maxResultChars = Infinity } = options;
+    checkTelemetry(telemetry);
     checkAboveZero("maxResultChars", maxResultChars);
     this.#options = { ...options };
     this.#collector = new PromptCollector(options.tools, options);

@@ -3,6 +3,7 @@ import { expand } from "../requests.js";
 import type { Call, StoredCall } from "../trace.js";
 import { callNumber } from "../wording.js";
 import { estimateCall, type Prices } from "./cost.js";
+import { IncrementalReplay } from "./incremental-replay.js";
 import { findMiss } from "./miss.js";
 import { type Outline, outlineOf, wholeItems } from "./outline.js";
 
@@ -13,9 +14,11 @@ export class CacheModel {
   readonly warnings: string[] = [];
   readonly #outlines = new LineStore<Outline>(MAX_ITEMS);
   readonly #prices: Prices;
+  readonly #replay: IncrementalReplay;
 
   constructor(prices: Prices) {
     this.#prices = prices;
+    this.#replay = new IncrementalReplay(prices);
   }
 
   /** Calls must come in the order of the trace. */
@@ -30,7 +33,7 @@ export class CacheModel {
     const estimate = items
       ? estimateCall({ ...call, definitions }, [before, items], miss, this.#prices)
       : null;
-    return { ...call, miss, estimate };
+    return { ...call, miss, estimate, comparison: this.#replay.compare(call, previous, outline) };
   }
 
   #find(index: number | null, call: StoredCall): Outline | undefined {

@@ -9,8 +9,6 @@ export interface Prices {
   readonly write: number;
 }
 
-export const DEFAULT_PRICES: Prices = { read: 0.1, write: 1.25 };
-
 /** One request's tokens, by our estimator, with a cache that holds the request before it. */
 export interface Estimate {
   readonly tokens: number;

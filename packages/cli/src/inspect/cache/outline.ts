@@ -13,6 +13,7 @@ import {
 export interface OutlineBlock extends Comparable {
   readonly text: number;
   readonly tokens: number;
+  readonly chars: number;
   /** For a segment or prompt: digests of its text without the fence, and of its sorted lines. */
   readonly content?: number;
   readonly lines?: number;
@@ -27,16 +28,16 @@ export interface Outline {
 }
 
 /** Signed, since V8 stores a 32-bit signed integer in place. */
-const digestOf = (text: string): number => crc32(text) | 0;
+export const digestOf = (text: string): number => crc32(text) | 0;
 
 export function outlineOf(item: Item): OutlineItem {
   if (typeof item === "string") return item;
   const { source, tool, position } = item;
-  const [text, tokens] = [digestOf(item.text), estimateTokens(item.text)];
-  if (!isInjected(item)) return { source, text, tokens };
+  const [text, tokens, chars] = [digestOf(item.text), estimateTokens(item.text), item.text.length];
+  if (!isInjected(item)) return { source, text, tokens, chars };
   const [, content] = splitFence(item.text);
   const lines = digestOf(content.split("\n").sort().join("\n"));
-  return { source, tool, position, text, tokens, content: digestOf(content), lines };
+  return { source, tool, position, text, tokens, chars, content: digestOf(content), lines };
 }
 
 /** The items, if the request was recorded and none of it is lost. */

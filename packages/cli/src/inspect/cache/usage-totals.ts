@@ -1,5 +1,5 @@
 import type { Call, Sink, Usage } from "../trace.js";
-import { formatNumber } from "../wording.js";
+import { amount, formatNumber, formatShare } from "../wording.js";
 import { costOf, type Prices } from "./cost.js";
 
 interface Counts {
@@ -12,6 +12,8 @@ interface Counts {
 
 export const USAGE_HEADINGS = ["Input", "Cache read", "Cache write", "Cost"];
 
+const SMALLEST_SAVING = 0.005;
+
 const noCounts = (): Counts => ({ calls: 0, input: 0, read: 0, write: 0, cost: 0 });
 
 /** The provider's counts of input tokens, beside our estimates. */
@@ -20,6 +22,8 @@ export class UsageTotals implements Sink {
   readonly reported = noCounts();
   /** Our estimates for only those calls that the provider counted. */
   readonly #comparable = noCounts();
+  /** The calls that were replayed under incremental delivery. `cost` is our estimate of theirs. */
+  readonly #replayed = { calls: 0, cost: 0, actual: 0, incremental: 0 };
   /** By index, until the provider's count comes. */
   readonly #tokens: number[] = [];
   readonly #cached: number[] = [];
@@ -29,11 +33,13 @@ export class UsageTotals implements Sink {
     this.#prices = prices;
   }
 
-  addCall({ index, estimate }: Call): void {
+  addCall({ index, estimate, comparison }: Call): void {
     if (!estimate) return;
     this.#tokens[index] = estimate.tokens;
     this.#cached[index] = estimate.cached;
     this.#addEstimate(this.estimated, index);
+    const cost = costOf(estimate.tokens, estimate.cached, this.#prices);
+    if (comparison) add(this.#replayed, { calls: 1, cost, ...comparison });
   }
 
   addUsage(index: number, usage: Usage): void {
@@ -62,6 +68,17 @@ export class UsageTotals implements Sink {
       ]);
   }
 
+  /** What incremental delivery would have saved, as a sentence. `null` if no call can tell. */
+  describeSaving(): string | null {
+    const { calls, cost, actual, incremental } = this.#replayed;
+    if (actual === 0) return null;
+    const gap = Math.abs(actual - incremental);
+    const size = `about ${formatNumber((cost * gap) / actual)} (${formatShare(gap, actual)})`;
+    const verdict = incremental < actual ? `saved ${size}` : `cost ${size} more`;
+    const isSame = gap < actual * SMALLEST_SAVING;
+    return `In ${amount(calls, "call")}, incremental delivery would have ${isSame ? "saved nothing" : verdict}.`;
+  }
+
   #addEstimate(counts: Counts, index: number): void {
     const [input, read] = [this.#tokens[index], this.#cached[index]];
     if (input === undefined || read === undefined) return;
@@ -70,8 +87,11 @@ export class UsageTotals implements Sink {
   }
 }
 
-function add(totals: Counts, counts: Counts): void {
-  for (const field of Object.keys(counts) as (keyof Counts)[]) totals[field] += counts[field];
+function add<Field extends string>(
+  totals: Record<Field, number>,
+  counts: Record<Field, number>,
+): void {
+  for (const field of Object.keys(counts) as Field[]) totals[field] += counts[field];
 }
 
 export const explainCost = ({ read, write }: Prices): string =>

@@ -12,7 +12,7 @@ export interface BlockState {
   readonly key: string;
   readonly family: Family;
   readonly isNew: boolean;
-  /** Sent again by append delivery, though a later block replaces it. */
+  /** Sent again, though a later block replaces it. */
   readonly isSuperseded: boolean;
 }
 

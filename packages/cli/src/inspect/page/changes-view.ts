@@ -1,7 +1,7 @@
 import { isInjected } from "../../../../core/src/internal.js";
 import { describeMiss } from "../cache/describe-miss.js";
 import type { Miss } from "../cache/miss.js";
-import type { Change } from "../compare-requests.js";
+import type { Change } from "./compare-requests.js";
 import { amount, callNumber, whyRecovered } from "../wording.js";
 import { diffView } from "./diff-view.js";
 import { button, type Child, element, section } from "./dom.js";

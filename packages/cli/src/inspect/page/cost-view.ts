@@ -29,6 +29,7 @@ export function totalsView(summary: Summary, prices: Prices, palette: Palette): 
   return section("Totals", `Cost of ${amount(calls, "call")}`, [
     usageTable(usage, true),
     usage.estimated.calls > 0 && rows.length > 0 && table(["Tool", "Tokens", "Cost"], rows),
+    element("p", "", usage.describeSaving()),
     element("p", "small muted", explainCost(prices)),
   ]);
 }

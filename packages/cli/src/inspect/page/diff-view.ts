@@ -1,7 +1,7 @@
 import type { RequestBlock } from "../../../../core/src/index.js";
 import { splitFence } from "../../../../core/src/internal.js";
-import type { Change } from "../compare-requests.js";
-import { type ChangedLine, compareText, type Run } from "../compare-text.js";
+import type { Change } from "./compare-requests.js";
+import { type ChangedLine, compareText, type Run } from "./compare-text.js";
 import { clip, clipStart } from "../wording.js";
 import { element } from "./dom.js";
 import type { Folds } from "./folds.js";

@@ -1,5 +1,5 @@
 import type { RequestMessage } from "../../../../core/src/index.js";
-import { blocksOf, type Change, compareRequests } from "../compare-requests.js";
+import { blocksOf, type Change, compareRequests } from "./compare-requests.js";
 import { GAP, type Requests } from "../requests.js";
 import type { Call, Trace, Usage } from "../trace.js";
 

@@ -2,6 +2,8 @@ import type { RequestBlock } from "../../../../core/src/index.js";
 import { isInjected } from "../../../../core/src/internal.js";
 import type { Moment } from "./moment.js";
 
+const UPDATE = /^<context-[^\n]* kind="update"/;
+
 /** A block in its place in a request. */
 export interface Piece {
   readonly block: RequestBlock;
@@ -16,6 +18,7 @@ export interface Piece {
 
 export function piecesOf({ call, request }: Moment): Piece[] {
   const counts = new Map<string, number>();
+  const latestWhole = new Map<string, number>();
   let item = 0;
   const placed = request.flatMap(({ role, blocks }, message) => {
     item++;
@@ -23,6 +26,7 @@ export function piecesOf({ call, request }: Moment): Piece[] {
       const slot = slotOf(block);
       const count = (counts.get(slot) ?? 0) + 1;
       counts.set(slot, count);
+      if (!UPDATE.test(block.text)) latestWhole.set(slot, count);
       const heading = index === 0 ? `${message + 1} ${role}` : null;
       return { block, slot, count, heading, item: item++ };
     });
@@ -30,12 +34,12 @@ export function piecesOf({ call, request }: Moment): Piece[] {
   return placed.map(({ slot, count, ...piece }) => ({
     ...piece,
     key: `${slot} ${count}`,
-    // Under append delivery, a block replaces the earlier ones of its author and position.
+    // A whole text replaces the earlier blocks of its author and position. An update does not.
     isSuperseded:
       call.delivery !== "ephemeral" &&
       isInjected(piece.block) &&
       piece.block.position !== undefined &&
-      count !== counts.get(slot),
+      count < (latestWhole.get(slot) ?? 0),
   }));
 }
 

@@ -1,4 +1,4 @@
-import { blocksOf } from "../compare-requests.js";
+import { blocksOf } from "./compare-requests.js";
 import { groupBy } from "../collections.js";
 import type { Requests } from "../requests.js";
 import type { Call, Trace } from "../trace.js";

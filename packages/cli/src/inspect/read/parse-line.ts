@@ -1,6 +1,5 @@
 import { isUtf8 } from "node:buffer";
 import {
-  jsonSchemaIssues,
   LINE_START,
   looksLikeTrace,
   TRACE_FORMAT,
@@ -8,7 +7,7 @@ import {
   type UsageLine,
   type TraceLine,
 } from "../../../../core/src/internal.js";
-import { CALL_SCHEMA, USAGE_SCHEMA } from "./line-schema.js";
+import { callShape, usageShape } from "./line-shapes.js";
 
 /** Why a line cannot be read. */
 export interface Fault {
@@ -56,10 +55,8 @@ function checkLine(value: Header, bytes: Buffer): TraceLine | Fault {
     };
   }
   if (!isUtf8(bytes)) return { fault: "is not UTF-8. Save the file as UTF-8." };
-  const [issue] = isUsage(value)
-    ? jsonSchemaIssues(USAGE_SCHEMA, value, "line")
-    : jsonSchemaIssues(CALL_SCHEMA, value, "call");
-  return issue ? { fault: `is damaged at ${issue}` } : (value as TraceLine);
+  const [name, fault] = isUsage(value) ? ["line", usageShape(value)] : ["call", callShape(value)];
+  return fault ? { fault: `is damaged at ${name}${fault}` } : (value as TraceLine);
 }
 
 function whyNotJson(text: string): Fault {

@@ -1,6 +1,6 @@
-import type { RequestBlock, RequestMessage } from "../../../core/src/index.js";
-import { isInjected } from "../../../core/src/internal.js";
-import { groupBy } from "./collections.js";
+import type { RequestBlock, RequestMessage } from "../../../../core/src/index.js";
+import { isInjected } from "../../../../core/src/internal.js";
+import { groupBy } from "../collections.js";
 
 /** What one author took out of the request and put into it. */
 export interface Change {
