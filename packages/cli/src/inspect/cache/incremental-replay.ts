@@ -7,6 +7,7 @@ import {
   type Layout,
   openPositions,
   splitFence,
+  textOfParts,
   textPart,
 } from "../../../../core/src/internal.js";
 import { LineStore } from "../line-store.js";
@@ -23,7 +24,7 @@ export interface Comparison {
 }
 
 interface Replayed {
-  /** The request's segments and prompts, unfenced, by `keyOf`. */
+  /** The request's segments and prompts as they were sent, by slot and digest. */
   readonly blocks: ReadonlyMap<string, Block>;
   readonly layout: Layout;
   readonly estimate: Estimate;
@@ -97,7 +98,7 @@ function* ownBlocks({ request }: StoredCall): Generator<[string, Block]> {
   for (const piece of request) {
     if (isCopy(piece) || typeof piece === "string" || !isPlaced(piece)) continue;
     const { tool = null, position = "", text } = piece;
-    const block = { tool, position, parts: [textPart(splitFence(text)[1])] };
+    const block = { tool, position, parts: [textPart(text)] };
     yield [`${slotOf(piece)} ${digestOf(text)}`, block];
   }
 }
@@ -116,10 +117,11 @@ function keptChars(was: Outline, is: Outline): number {
   return chars;
 }
 
-/** Append delivery also sends what is superseded, and notices of what is gone. */
+/** Without their fences. Append delivery also sends what is superseded, and notices of what is gone. */
 function currentBlocks({ tools }: StoredCall, layout: Layout): Block[] {
   const sent = new Set(tools.filter(wasSent).map(({ tool }) => tool));
   return [...new Map(layout.map(({ block }) => [slotOf(block), block])).values()]
     .filter(({ tool }) => tool === null || sent.has(tool))
-    .sort((a, b) => ORDER.indexOf(a.position) - ORDER.indexOf(b.position));
+    .sort((a, b) => ORDER.indexOf(a.position) - ORDER.indexOf(b.position))
+    .map((block) => ({ ...block, parts: [textPart(splitFence(textOfParts(block.parts))[1])] }));
 }
