@@ -29,7 +29,7 @@ export {
 } from "./declaration/positions.js";
 export { type Changes, findChanges } from "./delivery/changes.js";
 export { DEFAULT_CACHE_PRICES } from "./delivery/delivery-options.js";
-export { type CallSizes, type Estimate, estimateIncremental } from "./delivery/estimate.js";
+export { cacheUse, type Estimate, estimateIncremental, type Layout } from "./delivery/estimate.js";
 export { reportStrayFollowers } from "./host/switches.js";
 export { isTooLarge } from "./host/too-large.js";
 export { compileSchema, danglingRef, jsonSchemaIssues } from "./json/json-schema-issues.js";
@@ -47,6 +47,7 @@ export { createSha256 } from "./platform/sha256.js";
 export { type ImageInput, toImagePart } from "./prompts/image.js";
 export { type ImagePart, mergeText, textOfParts, textPart } from "./prompts/prompt-part.js";
 export type { Difference } from "./receipts/call-receipt.js";
+export { describeDefinitions } from "./receipts/describe-definitions.js";
 export { describeBlock } from "./receipts/describe-request.js";
 export {
   type Cause,
