@@ -1,4 +1,5 @@
 export {
+  type HostTools,
   type ToolsWithSession,
   withToolSession,
   type WithToolSessionOptions,

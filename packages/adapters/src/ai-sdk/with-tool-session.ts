@@ -7,19 +7,23 @@ import {
   HostRun,
 } from "../../../core/src/host.js";
 import type { ToolSession } from "../../../core/src/index.js";
+import { forMastra } from "./for-mastra.js";
 import { nameLoops } from "./name-loops.js";
 import { toSdkTool } from "./sdk-tools.js";
 import { type WrappedModel, wrapModel } from "./wrap-model.js";
+
+/** The host's own tools, by name: the AI SDK's, or Mastra's, which have an `id`. */
+export type HostTools = Record<string, ToolSet[string] | { readonly id: string }>;
 
 /**
  * The SDK's own tools, and the session's under names that only the run time knows. The second half
  * adds nothing to a result's type, so that a check of `toolName` still narrows it.
  */
-export type ToolsWithSession<Tools extends ToolSet> = [keyof Tools] extends [never]
-  ? Record<string, Tool>
-  : Tools & Record<string & {}, Tool<never, never>>;
+export type ToolsWithSession<Tools extends HostTools> = [keyof Tools] extends [never]
+  ? Record<string, Tool & { id: string }>
+  : Tools & Record<string & {}, Tool<never, never> & { id: string }>;
 
-export interface WithToolSessionOptions<Tools extends ToolSet = ToolSet> extends AdapterOptions {
+export interface WithToolSessionOptions<Tools extends HostTools = ToolSet> extends AdapterOptions {
   /** A model, or its id. */
   readonly model: LanguageModel;
   /** The AI SDK's own tools. Give them here: a `tools` key after the spread replaces the session's. */
@@ -30,10 +34,10 @@ export interface WithToolSessionOptions<Tools extends ToolSet = ToolSet> extends
  * One conversation's tools and segments, to spread into `generateText`, `streamText` or
  * `new ToolLoopAgent`. A model that `prepareStep` swaps in has to come from here as well.
  */
-export function withToolSession<Tools extends ToolSet = Record<never, never>>(
+export function withToolSession<Tools extends HostTools = Record<never, never>>(
   session: ToolSession,
   options: WithToolSessionOptions<Tools>,
-): { model: WrappedModel; tools: ToolsWithSession<Tools> } {
+): { model: WrappedModel; tools: ToolsWithSession<NoInfer<Tools>> } {
   checkSession(session);
   checkAdapterOptions(options, ["model", "tools"]);
   const { model, tools = {} as Tools } = options;
@@ -47,6 +51,9 @@ export function withToolSession<Tools extends ToolSet = Record<never, never>>(
   const run = new HostRun(session, options, Object.keys(tools));
   const wrapped = nameLoops(wrapModel(model, run), run);
   const setting = { run, model: wrapped, givesValues: options.results === "values" };
-  const ours = session.definitions.map((tool) => [tool.name, toSdkTool(tool, setting)]);
+  const ours = session.definitions.map((tool) => [
+    tool.name,
+    forMastra(toSdkTool(tool, setting), tool),
+  ]);
   return { model: wrapped, tools: { ...Object.fromEntries(ours), ...tools } };
 }

@@ -1,5 +1,5 @@
 import { loadMcpTools } from "inject-prompt/mcp";
-import { calling, chatSession } from "../../../agent/test/support.js";
+import { calling, chatSession, lines } from "../../../agent/test/support.js";
 import { holding, listed, LIVE, offering, serve, V2 } from "./support.js";
 
 describe("needsApproval", () => {
@@ -58,11 +58,12 @@ describe("untrusted", () => {
     );
   });
 
-  test("marks only the resource that asks for it", async () => {
-    const resources = [
-      { uri, ...LIVE, name: "a", untrusted: true },
-      { uri, ...LIVE, name: "b" },
-    ];
-    expect((await load({ resources })).map((tool) => tool.untrusted)).toEqual([true, undefined]);
+  test("a resource is fenced, and does not take the system role", async () => {
+    const tools = await load({ resources: [{ uri, ...LIVE, name: "inbox", untrusted: true }] });
+    const { session, model } = await chatSession(["Done."], tools, {
+      llm: { placement: "openai" },
+    });
+    await session.run("Go");
+    expect(lines(model.requests[0].prompt)).toEqual([`user: Go | [inbox: Resource ${uri}:\nHi]`]);
   });
 });
