@@ -11,6 +11,7 @@ import { runShop } from "../packages/cli/test/inspect/shop-run.js";
 import { runCli } from "../packages/cli/test/run-cli.js";
 
 const CALL = 4;
+const SEARCH = "size";
 
 const cwd = mkdtempSync(join(tmpdir(), "inject-prompt-"));
 const browser = await launchChromium();
@@ -21,9 +22,9 @@ try {
   });
   if (code !== 0) throw new Error(stderr);
 
-  const viewport = { width: 1360, height: 1070 };
+  const viewport = { width: 1360, height: 1160 };
   const page = await browser.newPage({ viewport, deviceScaleFactor: 1.25 });
-  await page.goto(`${pathToFileURL(join(cwd, "trace.html"))}#${CALL}`);
+  await page.goto(`${pathToFileURL(join(cwd, "trace.html"))}#${CALL}&search=${SEARCH}`);
   await page.getByRole("listbox").blur();
   const input = await page.screenshot();
   writeFileSync("docs/images/inspect.png", execFileSync("pngquant", ["--nofs", "-"], { input }));
