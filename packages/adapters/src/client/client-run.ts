@@ -41,9 +41,12 @@ export class ClientRun<Request extends WireRequest, Reply, M extends object> {
 
   async prepare(
     request: Request,
-    { signal }: PrepareOptions = {},
+    { signal, turn }: PrepareOptions = {},
   ): Promise<PreparedCall<Request, Reply, M>> {
     signal?.throwIfAborted();
+    if (turn !== undefined && Object(turn) !== turn) {
+      throw new TypeError(`turn must be an object, such as {}, but is ${describeValue(turn)}.`);
+    }
     const wire = this.#wire;
     const setting = { ...this.#settingFor(request), signal };
     const given = wire.read(request);
@@ -52,6 +55,7 @@ export class ClientRun<Request extends WireRequest, Reply, M extends object> {
     const { format, messages } = withToolNames(wire, given.messages);
     const tools = [...(request.tools ?? []), ...this.#run.session.definitions.map(wire.define)];
     const offered = tools.map(wire.describe);
+    this.#run.enterLoop(turn);
     const call = await this.#run.modelCall(format, { ...given, messages, tools: offered, signal });
     const active = tools.filter((tool) => !call.inactive.has(wire.describe(tool).name));
 

@@ -20,9 +20,16 @@ export interface WithToolSessionOptions extends AdapterOptions {
 export interface PrepareOptions {
   /** Aborts the tools' `prepare`, and then the reply's tool calls. Give it to the client too. */
   readonly signal?: AbortSignal;
+  /**
+   * Any object that is the same for all the calls that answer one user message. It keeps them one
+   * turn if you replace every message with a summary. Default: the turn is read from the messages.
+   */
+  readonly turn?: object;
 }
 
-export interface ResumeOptions extends PrepareOptions {
+export interface ResumeOptions {
+  /** Aborts the tool calls. */
+  readonly signal?: AbortSignal;
   /** By `toolCallId`: true runs a pending call, and false denies it. */
   readonly decisions?: Readonly<Record<string, boolean>>;
 }

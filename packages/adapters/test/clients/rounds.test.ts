@@ -130,6 +130,7 @@ describe.each(Object.keys(APIS))("%s", (name) => {
     await call.runTools(reply);
     await expect(call.runTools(reply)).rejects.toThrow("Call prepare once for each request");
     await expect(tools.prepare(call.request)).rejects.toThrow('Two tools are named "pay"');
+    await expect(tools.prepare(chat.request(), { turn: 1 })).rejects.toThrow("must be an object");
     await expect(tools.prepare(chat.history)).rejects.toThrow("The request must be the object");
     expect(ping).toHaveBeenCalledTimes(1);
   });

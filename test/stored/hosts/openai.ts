@@ -1,0 +1,49 @@
+import { openSession } from "inject-prompt";
+import { withToolSession } from "inject-prompt/openai";
+import { before, type Host, ID, summarised } from "../shop.js";
+
+function completionOf(reply) {
+  const called = { name: reply.name, arguments: JSON.stringify(reply.input) };
+  const body = reply.id ? { tool_calls: [{ id: reply.id, function: called }] } : { content: reply };
+  return { choices: [{ message: { role: "assistant", ...body } }] };
+}
+
+function compacted(messages, compaction) {
+  if (!compaction || messages.length < 7) return messages;
+  if (compaction === "prunes") return [messages[0], ...messages.slice(-2)];
+  return summarised(messages, compaction);
+}
+
+/** The adapters for the official clients share their loop, and it sees only whole replies. */
+export const openaiHost: Host = ({ store, script, tools, options, delivery }) => {
+  let messages = [];
+  let pending;
+  const open = () => openSession(store, ID, { ...options, tools: tools() });
+  const connect = async () => withToolSession(await open(), { delivery });
+
+  async function finish(adapter, { compaction, signal } = {}) {
+    const turn = {};
+    let round;
+    do {
+      const request = { model: "any", messages: compacted(messages, compaction) };
+      const call = await adapter.prepare(request, { signal, turn });
+      round = await call.runTools(script.next(call.request.messages).then(completionOf));
+      messages.push(...round.messages);
+    } while (round.continues);
+    ({ pending } = round);
+  }
+
+  return {
+    open,
+    async say(content, { edit, ...rest } = {}) {
+      messages = [...before(messages, edit), { role: "user", content }];
+      await finish(await connect(), rest);
+    },
+    async approve() {
+      const adapter = await connect();
+      const decisions = { [pending[0].toolCallId]: true };
+      messages.push(...(await adapter.resume({ model: "any", messages }, { decisions })).messages);
+      await finish(adapter);
+    },
+  };
+};

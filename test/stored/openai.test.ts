@@ -1,0 +1,4 @@
+import { openaiHost } from "./hosts/openai.js";
+import { storedSuite } from "./suite.js";
+
+storedSuite(openaiHost);
