@@ -53,9 +53,17 @@ const babel: Compiler = async (source, { experimentalDecorators }) => {
 
 export const COMPILERS = { "tsc 6": tsc(6), "tsc 7": tsc(7), esbuild, swc, Babel: babel };
 
-/** For JavaScript with no mode, swc follows the decorators proposal of 2018, as Turbopack does. */
+/** The decorators proposal of 2018, which Turbopack follows. integration/ runs Turbopack itself. */
 export async function compileToDescriptors(source: string): Promise<string> {
   const { code } = await transform(source, { loader: "ts", target: "esnext" });
-  const jsc = { parser: { syntax: "ecmascript", decorators: true }, target: "es2022" };
-  return (await require("@swc/core").transform(code, { jsc })).code;
+  const options = { version: "2018-09", decoratorsBeforeExport: true };
+  // This version asks for the plugin for class fields, which is no more than this call.
+  const {
+    createClassFeaturePlugin,
+    FEATURES,
+  } = require("@babel/helper-create-class-features-plugin");
+  const fields = (api) =>
+    createClassFeaturePlugin({ name: "fields", api, feature: FEATURES.fields });
+  const plugins = [[require("@babel/plugin-proposal-decorators"), options], fields];
+  return require("@babel/core").transformSync(code, { plugins }).code;
 }

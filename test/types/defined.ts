@@ -60,6 +60,8 @@ export const ACCEPTED_DEFINITIONS: Record<string, string> = {
   "plain JSON Schema in a variable or an interface": `interface Schema { type?: string } declare const schema: Schema;
     const options: DefineToolOptions = { name: "a", description: "", paramsSchema: { type: "object" } };
     ${defined("paramsSchema: schema, execute() {}")}`,
+  "a typed schema in options with a declared type": `const options: DefineToolOptions<{ query: string }> =
+    { name: "a", description: "", ${QUERY}, execute: ({ query }) => query.length };`,
   "a defined tool with a PromptPosition variable": `declare const position: PromptPosition;
     ${at("position", "untrusted: true")}`,
   "a defined tool that may be untrusted": at(POSITION, "untrusted: Date.now() > 0"),

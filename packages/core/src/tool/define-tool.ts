@@ -10,7 +10,6 @@ import { isObject } from "../shapes.js";
 import { describeValue } from "../text/describe-value.js";
 import { BaseTool } from "./base-tool.js";
 import type { HookResult } from "./hook.js";
-import type { JsonSchema } from "./params-schema.js";
 import type { ToolContext } from "./tool-context.js";
 
 /** A tool class with a typed schema, from which `BaseTool`'s members take their argument types. */
@@ -19,13 +18,25 @@ interface TypedTool<Args> extends BaseTool {
 }
 
 /**
+ * Any object, whose `~standard` says what it parses to. `Keys` lets a literal have any key.
+ * Inferring the whole schema in its place is too deep for TypeScript 6, with ArkType.
+ */
+type SchemaOf<Args, Keys extends PropertyKey> =
+  | (Standard<Args> & { readonly [Key in Keys]?: unknown })
+  // No interface fits an index signature.
+  | (string extends Keys ? Standard<Args> : never);
+
+type Standard<Args> = object & {
+  readonly "~standard"?: TypedTool<Args>["paramsSchema"]["~standard"];
+};
+
+/**
  * The members that types are inferred from. All the others are taken from `BaseTool`.
  * Nothing fits a tuple that starts with `never`: it is there for `tsc` to print the reason.
  */
-interface InferringMembers<Args, Prepared, Chat, Desk, Untrusted, Schema> {
+interface InferringMembers<Args, Prepared, Chat, Desk, Untrusted, Keys extends PropertyKey> {
   /** The model's arguments: a zod 4 or ArkType schema, or plain JSON Schema. Default: none. */
-  readonly paramsSchema?:
-    (Schema & { readonly "~standard"?: TypedTool<Args>["paramsSchema"]["~standard"] }) | undefined;
+  readonly paramsSchema?: SchemaOf<Args, Keys> | undefined;
   /** Runs when the model calls the tool. Without it, the tool is not offered to the model. */
   readonly execute?: ((args: Args, toolCtx: ToolContext) => unknown) | undefined;
   /**
@@ -66,12 +77,12 @@ export type DefineToolOptions<
   Chat = unknown,
   Desk = unknown,
   Untrusted = boolean,
-  Schema = object | JsonSchema,
+  Keys extends PropertyKey = string,
 > = Omit<
   TypedTool<Args>,
-  keyof InferringMembers<Args, Prepared, Chat, Desk, Untrusted, Schema> | FinalMethod
+  keyof InferringMembers<Args, Prepared, Chat, Desk, Untrusted, Keys> | FinalMethod
 > &
-  InferringMembers<Args, Prepared, Chat, Desk, Untrusted, Schema> &
+  InferringMembers<Args, Prepared, Chat, Desk, Untrusted, Keys> &
   FinalMethods &
   // Each of these two needs the other. `Chat` is inferred only from a position.
   (undefined extends Chat ? unknown : { readonly formatPrompt: unknown }) &
@@ -87,9 +98,9 @@ export function defineTool<
   const Chat = unknown,
   const Desk = unknown,
   Untrusted extends boolean = boolean,
-  Schema extends object = object,
+  Keys extends PropertyKey = never,
 >(
-  options: DefineToolOptions<Args, Prepared, Chat, Desk, Untrusted, Schema> & {
+  options: DefineToolOptions<Args, Prepared, Chat, Desk, Untrusted, Keys> & {
     readonly untrusted?: Trust<Untrusted, Chat, Desk>["reason"];
   },
 ): BaseTool;
