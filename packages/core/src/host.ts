@@ -1,6 +1,8 @@
 // `inject-prompt/host`: all that an adapter needs. Our own adapters import nothing else from core,
 // apart from what the package's root exports.
+export { checkFields, type FieldRules } from "./check-fields.js";
 export { checkZeroOrMore } from "./check-number.js";
+export type { DownloadImage } from "./collector/download-images.js";
 export type { MessageInput, MessagePart, Role } from "./context/message.js";
 export { checkDeliveryOptions, DELIVERY_OPTIONS } from "./delivery/delivery-options.js";
 export { digestOf } from "./delivery/digest.js";
@@ -29,6 +31,7 @@ export type {
 } from "./host/model-call.js";
 export { RecentMap } from "./host/recent-map.js";
 export { shownArguments } from "./host/shown-arguments.js";
+export { shrinkAfterRefusal } from "./host/too-large.js";
 export type { ToolCallRequest } from "./host/tool-call-request.js";
 export { toolCallView, toolResultView } from "./host/views.js";
 export { checkNotWrapped, markWrapped } from "./host/wrapped-models.js";
@@ -46,7 +49,12 @@ export {
   type ParsedArguments,
   type ToolCall,
 } from "./session/tool-call.js";
-export type { ToolOutput } from "./session/tool-result.js";
+export { errorResult, type ToolOutput } from "./session/tool-result.js";
+export { untilAborted } from "./session/until-aborted.js";
+export { keepIn } from "./store/open-session.js";
+export { isStore } from "./store/snapshot-store.js";
+export { StoreEntry, type StoreEntryOptions } from "./store/store-entry.js";
+export { describeError, type ErrorSummary } from "./text/describe-error.js";
 export { describeValue } from "./text/describe-value.js";
-export { unknownOptions } from "./text/unknown-options.js";
 export { printValue } from "./text/print-value.js";
+export { unknownOptions } from "./text/unknown-options.js";

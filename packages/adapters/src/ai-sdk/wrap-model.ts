@@ -5,8 +5,10 @@ import {
   type HostRun,
   markWrapped,
   type PendingCall,
+  shrinkAfterRefusal,
 } from "../../../core/src/host.js";
 import { hasMark } from "./cache-marks.js";
+import { imageDownloader } from "./download-image.js";
 import { recognizeRetries } from "./recognize-retries.js";
 import { sdkFormat } from "./sdk-format.js";
 import type { SdkMessage, WithOptions } from "./sdk-message.js";
@@ -46,6 +48,7 @@ export function wrapModel(given: LanguageModel, run: HostRun): WrappedModel {
       // Moving a breakpoint, which lives in the options, is no change to a tool.
       tools: tools.map((tool) => ({ ...tool, providerOptions: undefined })),
       reservedBreakpoints: tools.filter((tool) => hasMark(tool as WithOptions)).length,
+      download: imageDownloader(model),
       cachesItself: hasMark(params),
       serverHistory: serverHistoryIn(params),
       signal: params.abortSignal,
@@ -55,6 +58,7 @@ export function wrapModel(given: LanguageModel, run: HostRun): WrappedModel {
       return [call, await request({ ...withoutTools(params, call.inactive), prompt })];
     } catch (error) {
       await call.end();
+      if (shrinkAfterRefusal(run.session, error)) return send(params, key, request);
       throw error;
     }
   }

@@ -5,7 +5,7 @@ import {
   type DynamicStructuredTool,
   type ModelRequest,
 } from "langchain";
-import { checkNoClash } from "../../../core/src/host.js";
+import { checkNoClash, shrinkAfterRefusal } from "../../../core/src/host.js";
 import type { ToolSession } from "../../../core/src/index.js";
 import { asFinal, throwUnwrapped, toolErrorAsResult } from "./errors.js";
 import { injectSegments } from "./inject-segments.js";
@@ -59,9 +59,11 @@ export function sessionMiddleware(setup: Setup): [outer: OurMiddleware, inner: O
       const call = async (session: ToolSession): Promise<AIMessage> => {
         const step: Step = { session };
         steps.set(request.state.messages, step);
-        return Promise.resolve(handler(offerTools(request, session))).finally(() => {
+        return Promise.resolve(handler(offerTools(request, session))).finally(async () => {
           steps.delete(request.state.messages);
           if (step.failure) throw step.failure.error;
+          // The reply's own save has been tried, but retry middleware may have hidden its failure.
+          if (!request.runtime.signal?.aborted) await session.flush();
         });
       };
       return sessions
@@ -80,13 +82,20 @@ export function sessionMiddleware(setup: Setup): [outer: OurMiddleware, inner: O
       const step = steps.get(request.state.messages);
       if (!step) throw new Error("Keep both of withToolSession's middleware, in their order.");
       if (step.failure) return throwUnwrapped(step.failure.error, request, handler);
-      return injectSegments(request, runs.of(step.session, request.runtime), step).then(
-        ([call, sent]) => watchReply(call, () => handler(sent)),
-        (error: unknown) => {
-          step.failure = { error: asFinal(error) };
-          return throwUnwrapped(error, request, handler);
-        },
-      );
+      const run = runs.of(step.session, request.runtime);
+      run.enterLoop(run);
+      const attempt = async (): Promise<AIMessage> =>
+        injectSegments(request, run, step).then(
+          ([call, sent]) => watchReply(call, () => handler(sent)),
+          (error: unknown) => {
+            step.failure = { error: asFinal(error) };
+            return throwUnwrapped(error, request, handler);
+          },
+        );
+      return attempt().catch((error: unknown) => {
+        if (step.failure || !shrinkAfterRefusal(step.session, error)) throw error;
+        return attempt();
+      });
     },
   });
   return [outer, inner];

@@ -5,10 +5,18 @@ import { contains, isAccess, isAssignment, kindTest, lastName, unwrap } from "..
 import type { Effect } from "./effects.js";
 
 const LEVEL = /^(?:log|trace|debug|verbose|silly|info|notice|warn|warning|error|fatal)$/;
-const LOGGER = /^[#_$]*(?:console|log|LOG)$|(?:logger|Logger|LOGGER|[a-z]Log|_LOG|_log)$/;
+const LOGGER = /^[#_$]*(?:console|log)$|logger$/i;
+/** `auditLog` may be a logger, or data that is read. */
+const LOG = /(?:[a-z]Log|_LOG|_log)$/;
 const LOG_FUNCTION = /^[#_]*log(?:[A-Z_]|$)|[a-z]Log$/;
-/** What it takes to write a line to a terminal or a file. */
-const OUTPUT: ReadonlySet<string> = new Set<Effect>(["file", "stream", "clock", "randomness"]);
+/** What it takes to write a line to a terminal, a file or a buffer. */
+const OUTPUT: ReadonlySet<string> = new Set<Effect>([
+  "file",
+  "stream",
+  "clock",
+  "randomness",
+  "closure",
+]);
 
 const passesValueOn = kindTest(
   "ParenthesizedExpression",
@@ -21,9 +29,10 @@ export function callsLogger(node: ts.Node): boolean {
   if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return false;
   const callee = unwrap(node.expression);
   if (/^\w*Logger$/.test(lastName(callee) ?? "")) return true;
-  if (!isAccess(callee) || !isLogger(callee.expression)) return false;
+  if (!isAccess(callee)) return false;
   const method = lastName(callee) ?? "";
-  return LEVEL.test(method) || method === "child";
+  const isOnLog = LOG.test(lastName(callee.expression) ?? "") && isDiscarded(node);
+  return (LEVEL.test(method) || method === "child") && (isOnLog || isLogger(callee.expression));
 }
 
 /** `logger`, `this.log`, `getLogger()` and `logger.child(…)`. */
@@ -37,7 +46,7 @@ export function looksLikeLogging(node: ts.Node): node is ts.CallExpression {
   if (!ts.isCallExpression(node) || !isDiscarded(node)) return false;
   const callee = unwrap(node.expression);
   const name = lastName(callee) ?? "";
-  const isOnLogger = isAccess(callee) && /logger$/i.test(lastName(callee.expression) ?? "");
+  const isOnLogger = isAccess(callee) && isLogger(callee.expression);
   return LEVEL.test(name) || LOG_FUNCTION.test(name) || isOnLogger;
 }
 
@@ -48,10 +57,17 @@ export function isLogOutput(effect: string, path: readonly ts.Node[]): boolean {
     return (
       looksLikeLogging(call) &&
       inside.length > 0 &&
+      (OUTPUT.has(effect) || (effect === "write" && isOnOtherObject(call))) &&
       !inside.some((node) => call.arguments.some((argument) => contains(argument, node)))
     );
   };
-  return OUTPUT.has(effect) && path.some(writesLog);
+  return path.some(writesLog);
+}
+
+/** A logger that the tool holds may keep a buffer. A method of the tool itself may not. */
+function isOnOtherObject({ expression }: ts.CallExpression): boolean {
+  const callee = unwrap(expression);
+  return isAccess(callee) && unwrap(callee.expression).kind !== ts.SyntaxKind.ThisKeyword;
 }
 
 function isDiscarded(node: ts.Node): boolean {

@@ -2,15 +2,14 @@ import type { Collection } from "../collector/collection.js";
 import { countReplies, type MessageInput } from "../context/message.js";
 import type { LazyContextOptions } from "../context/prompt-context.js";
 import { buildRequest } from "../delivery/build-request.js";
-import { digestOf } from "../delivery/digest.js";
 import { assemble } from "../placement/assemble.js";
 import type { MessageFormat } from "../placement/message-format.js";
 import { findAnchors } from "../placement/plan.js";
-import type { CallReceipt } from "../receipts/call-receipt.js";
+import { describeDefinitions } from "../receipts/describe-definitions.js";
 import type { RequestReport, SessionState } from "../session/session-state.js";
 import type { Step } from "../session/turns.js";
 import type { DeliveryOptions } from "../delivery/delivery-options.js";
-import type { ModelCallRequest, OfferedTool } from "./model-call.js";
+import type { ModelCallRequest } from "./model-call.js";
 
 /** Where a list of messages stands: the user's input, what came before it, and what since. */
 export function turnIn(views: readonly MessageInput[]): LazyContextOptions {
@@ -23,6 +22,11 @@ export function turnIn(views: readonly MessageInput[]): LazyContextOptions {
     intermediate: () => views.slice(turnStart),
     step: countReplies(roles.slice(turnStart)),
   };
+}
+
+export function leadingSystem(views: readonly MessageInput[]): readonly MessageInput[] {
+  const end = views.findIndex(({ role }) => role !== "system");
+  return end < 0 ? views : views.slice(0, end);
 }
 
 export function checkNotFedBack(state: SessionState, views: readonly MessageInput[]): void {
@@ -61,6 +65,7 @@ export function deliver<M>(
     state.delivery,
   );
   state.delivery = result.state;
+  if (result.advice) state.logger.warn(result.advice, { sessionId: state.id });
   // Any one message gives a request away, so its first and last are enough.
   const ends = result.built.filter((_, at) => at === 0 || at === result.built.length - 1);
   state.built.remember(
@@ -69,10 +74,6 @@ export function deliver<M>(
   );
   return {
     messages: result.messages,
-    describe: () => ({ ...result.describe(), definitions: describeTools(tools) }),
+    describe: () => ({ ...result.describe(), definitions: describeDefinitions(tools) }),
   };
-}
-
-export function describeTools(tools: readonly OfferedTool[]): CallReceipt["definitions"] {
-  return tools.map((tool) => ({ name: tool.name, digest: digestOf(tool) }));
 }

@@ -38,7 +38,10 @@ export function arrange<T>(
     // A system message either leads the request, or must come straight after a user turn.
     for (const role of !here ? [] : index === leading ? SYSTEM_FIRST : USER_FIRST) {
       const blocks = blocksFor(role, here);
-      if (blocks.length > 0) request.push(arranger.create(role, blocks));
+      const alone = role === "system" && here?.some(({ isAlone }) => isAlone) ? 1 : 0;
+      for (const some of [blocks.slice(0, alone), blocks.slice(alone)]) {
+        if (some.length > 0) request.push(arranger.create(role, some));
+      }
     }
     if (index === count) break;
     const [before, after] = [blocksFor("prepend", here), blocksFor("append", here)];
@@ -50,6 +53,14 @@ export function arrange<T>(
 
 const SYSTEM_FIRST = ["system", "user"] as const;
 const USER_FIRST = ["user", "system"] as const;
+const WITHIN = ["prepend", "replace-text", "append"] as const;
+
+/** `edits` in the order that their blocks have in the request. */
+export function inRequestOrder<E extends Edit>(edits: readonly E[], leading: number): E[] {
+  const rank = ({ action, index }: Edit): number =>
+    [...(index === leading ? SYSTEM_FIRST : USER_FIRST), ...WITHIN].indexOf(action);
+  return edits.toSorted((a, b) => a.index - b.index || rank(a) - rank(b));
+}
 
 function blocksFor(action: Edit["action"], edits: readonly Edit[] | undefined): readonly Block[] {
   return edits?.filter((edit) => edit.action === action).map((edit) => edit.block) ?? NONE;

@@ -1,8 +1,13 @@
-import { type DeliveryRecord, RECOVERIES } from "../delivery/record.js";
+import { faultInEdits, RECORD_SCHEMA } from "../delivery/record-schema.js";
+import type { DeliveryRecord } from "../delivery/record.js";
 import { SnapshotError } from "../errors.js";
 import { objectWith, readVersioned } from "../json/read-versioned.js";
+import type { SavedBranches } from "../rewind/rewinder.js";
 import type { Fingerprint } from "./built-messages.js";
 import type { SavedResults } from "./model-results.js";
+import { OPTIONAL_FIELDS, REQUIRED_FIELDS } from "./saved-schema.js";
+import type { SessionState } from "./session-state.js";
+import type { SavedTurn } from "./turns.js";
 
 /** Plain JSON. Store it whole: only `format` and `version` are for reading. */
 export interface ToolSessionSnapshot {
@@ -18,67 +23,65 @@ export interface SavedToolSession extends ToolSessionSnapshot {
   readonly tools: Readonly<Record<string, unknown>>;
   readonly built?: readonly Fingerprint[];
   readonly results?: SavedResults;
+  readonly turns?: readonly SavedTurn[];
+  readonly branches?: SavedBranches;
 }
 
-export const HEADER = { format: "inject-prompt/tool-session", version: 1 } as const;
-
-const string = { type: "string" };
-const count = { type: "integer", minimum: 0 };
-const listOf = (items: object): object => ({ type: "array", items });
-const origin = { tool: { type: ["string", "null"] }, position: string };
-
-const part = {
-  anyOf: [
-    objectWith({ type: { const: "text" }, text: string }),
-    objectWith({ type: { const: "image" }, image: string, mediaType: string }),
-  ],
-};
-
-const edit = objectWith({
-  action: { enum: ["system", "user", "prepend", "append", "replace-text"] },
-  index: count,
-  block: objectWith({ ...origin, parts: listOf(part) }),
-});
-
-const requiredOfCheckpoint = objectWith({
-  length: count,
-  history: string,
-  tools: string,
-  placement: string,
-  edits: count,
-  current: listOf(objectWith({ ...origin, tag: string, chars: count })),
-  staleChars: count,
-  stripBefore: count,
-  recovery: { enum: [...RECOVERIES, null] },
-});
-
-const checkpoint = { allOf: [requiredOfCheckpoint, { properties: { firstEdit: count } }] };
+const HEADER = { format: "inject-prompt/tool-session", version: 2 } as const;
 
 const required = objectWith({
-  version: { const: HEADER.version },
-  id: string,
-  calls: count,
-  record: objectWith({ edits: listOf(edit), checkpoints: listOf(checkpoint) }),
-  tools: { type: "object" },
+  version: { enum: [1, HEADER.version] },
+  ...REQUIRED_FIELDS,
+  record: RECORD_SCHEMA,
 });
 
-const optional = {
-  built: listOf({ type: "array", items: [count, string], minItems: 2 }),
-  results: { type: "object", additionalProperties: objectWith({ tool: string, text: string }) },
-};
+const schema = { allOf: [required, { properties: OPTIONAL_FIELDS }] };
 
-const schema = { allOf: [required, { properties: optional }] };
+/** @param refusesNonJson true to throw for a tool's state that JSON cannot hold */
+export function takeSnapshot(state: SessionState, refusesNonJson: boolean): ToolSessionSnapshot {
+  const saved: SavedToolSession = {
+    ...HEADER,
+    id: state.id,
+    calls: state.calls,
+    record: state.delivery.record,
+    tools: state.toolStates.save(refusesNonJson),
+    built: state.built.fingerprints,
+    results: state.modelResults.save(),
+    turns: state.turns.save(),
+    branches: state.rewinder.save(),
+  };
+  return JSON.parse(JSON.stringify(saved));
+}
 
-export function readSnapshot(snapshot: unknown): SavedToolSession {
+export function restoreSnapshot(state: SessionState, snapshot: unknown): void {
+  const saved = readSnapshot(snapshot);
+  state.toolStates.restore(saved.tools);
+  state.id = saved.id;
+  state.calls = saved.calls;
+  state.delivery = { record: saved.record };
+  state.built.fingerprints = saved.built ?? [];
+  state.modelResults.restore(saved.results ?? {});
+  state.turns.restore(saved.turns ?? []);
+  state.rewinder.restore(saved.branches);
+}
+
+function readSnapshot(snapshot: unknown): SavedToolSession {
   const writer = "ToolSession's save()";
   const saved = readVersioned<SavedToolSession>(snapshot, { ...HEADER, writer, schema });
-  const { edits, checkpoints } = saved.record;
-  const expected = checkpoints.at(-1)?.edits ?? 0;
-  if (edits.length !== expected) {
-    throw new SnapshotError(
-      `The snapshot is corrupt at snapshot.record.edits: it has ${edits.length} of them, not ` +
-        `${expected}. Store what ${writer} returns unchanged.`,
-    );
-  }
-  return saved;
+  const fault = faultInEdits(saved.record) ?? strayEdit(saved.record);
+  if (!fault) return saved;
+  throw new SnapshotError(
+    `The snapshot is corrupt at snapshot.record.edits: ${fault}. Store what ${writer} returns ` +
+      `unchanged.`,
+  );
+}
+
+/** An edit past the end of the messages would never be sent, yet would count as sent. */
+function strayEdit({ edits, checkpoints }: DeliveryRecord): string | undefined {
+  const stray = edits.find(({ index }, at) =>
+    checkpoints.some(
+      (call) => at >= (call.firstEdit ?? 0) && at < call.edits && index > call.length,
+    ),
+  );
+  return stray && `one is at message ${stray.index}, which its request did not have`;
 }

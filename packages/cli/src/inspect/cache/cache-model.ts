@@ -3,6 +3,7 @@ import { expand } from "../requests.js";
 import type { Call, StoredCall } from "../trace.js";
 import { callNumber } from "../wording.js";
 import { estimateCall, type Prices } from "./cost.js";
+import { IncrementalReplay } from "./incremental-replay.js";
 import { findMiss } from "./miss.js";
 import { type Outline, outlineOf, wholeItems } from "./outline.js";
 
@@ -13,24 +14,26 @@ export class CacheModel {
   readonly warnings: string[] = [];
   readonly #outlines = new LineStore<Outline>(MAX_ITEMS);
   readonly #prices: Prices;
+  readonly #replay: IncrementalReplay;
 
   constructor(prices: Prices) {
     this.#prices = prices;
+    this.#replay = new IncrementalReplay(prices);
   }
 
   /** Calls must come in the order of the trace. */
   analyze(call: StoredCall): Call {
     const [base, previous] = [this.#find(call.base, call), this.#find(call.previous, call)];
-    const outline: Outline = {
-      items: expand(call.request, base?.items ?? [], outlineOf),
-      definitions: call.definitions === undefined ? base?.definitions : call.definitions,
-    };
+    const definitions = call.definitions === undefined ? base?.definitions : call.definitions;
+    const outline = { items: expand(call.request, base?.items ?? [], outlineOf), definitions };
     this.#outlines.set(call, outline, outline.items.length + (call.definitions?.length ?? 0));
 
     const miss = findMiss(call, previous, outline);
     const [before = [], items] = [wholeItems(previous), wholeItems(outline)];
-    const estimate = items ? estimateCall(call, [before, items], miss, this.#prices) : null;
-    return { ...call, miss, estimate };
+    const estimate = items
+      ? estimateCall({ ...call, definitions }, [before, items], miss, this.#prices)
+      : null;
+    return { ...call, miss, estimate, comparison: this.#replay.compare(call, previous, outline) };
   }
 
   #find(index: number | null, call: StoredCall): Outline | undefined {
