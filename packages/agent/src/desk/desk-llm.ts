@@ -6,6 +6,7 @@ import {
   assemble,
   type Block,
   describeBlock,
+  describeDefinitions,
   mergeText,
   reportStrayFollowers,
   untilAborted,
@@ -121,7 +122,7 @@ export class DeskLLM {
       { step, active: activeTools, model: undefined, signal },
       collection,
       () => ({
-        definitions: [],
+        definitions: describeDefinitions(definitions),
         placement: null,
         delivery: options.appendChanges ? "append" : "ephemeral",
         recovery: null,
