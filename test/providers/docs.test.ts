@@ -16,6 +16,7 @@ const ROWS = {
     "Claude on Bedrock InvokeModel",
   ],
   "Claude Opus 4.8, Fable 5": ["Claude Opus 4.8"],
+  "Claude Haiku 5.5, Mythos 5.1 and later": ["Claude Haiku 5.5"],
   "Earlier Claude models": ["Claude Sonnet 4.5"],
   "Claude Opus 5.5 on Bedrock Converse": ["Claude on Bedrock Converse"],
   "Llama on Bedrock Converse": ["Llama on Bedrock Converse"],

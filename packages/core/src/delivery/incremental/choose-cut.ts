@@ -5,10 +5,10 @@ import type { Entry } from "./entry.js";
 import { SegmentLog } from "./segment-log.js";
 
 /** Superseded text may add this share to a request, or this many characters if that is more. */
-const MAX_STALE_SHARE = 0.25;
+const MAX_STALE_SHARE = 0.27;
 const ALWAYS_ALLOWED_CHARS = 1_000;
 
-/** A conversation is expected to go on for as many calls as it has had, and at least this many. */
+/** A conversation is expected to make half as many calls again, and at least this many. */
 const MIN_CALLS_TO_COME = 16;
 
 /** Less superseded text than this is not worth a model's earlier thinking. */
@@ -98,7 +98,7 @@ function appraise(cut: Cut, none: Cut, situation: Situation): { gain: number; is
   // text, which grew from nothing, has cost as much in reads.
   const rentPaid = (rent * (call - revision.call + 1)) / 2;
   return {
-    gain: rent * Math.max(MIN_CALLS_TO_COME, call) - resending - rewriting,
+    gain: rent * Math.max(MIN_CALLS_TO_COME, call / 2) - resending - rewriting,
     isDue: rentPaid >= resending && (!thinking || dropped >= THINKING_WORTH_CHARS),
   };
 }
