@@ -6,7 +6,7 @@ export { estimateTokens } from "./budget/estimate-tokens.js";
 export { checkFields, type FieldRules } from "./check-fields.js";
 export { checkAboveZero } from "./check-number.js";
 export { kindOf } from "./context/kind-of.js";
-export { partsOf } from "./context/message.js";
+export { countReplies, partsOf } from "./context/message.js";
 export { toInputMessage } from "./context/prompt-context.js";
 export { readOnlyCopy } from "./context/read-only-copy.js";
 export {
@@ -29,8 +29,9 @@ export {
 } from "./declaration/positions.js";
 export { type Changes, findChanges } from "./delivery/changes.js";
 export { DEFAULT_CACHE_PRICES } from "./delivery/delivery-options.js";
-export { type CallSizes, type Estimate, estimateIncremental } from "./delivery/estimate.js";
+export { cacheUse, type Estimate, estimateIncremental, type Layout } from "./delivery/estimate.js";
 export { reportStrayFollowers } from "./host/switches.js";
+export { isTooLarge } from "./host/too-large.js";
 export { compileSchema, danglingRef, jsonSchemaIssues } from "./json/json-schema-issues.js";
 export { objectWith, readVersioned } from "./json/read-versioned.js";
 export { isPattern } from "./json/standardize.js";
@@ -46,6 +47,7 @@ export { createSha256 } from "./platform/sha256.js";
 export { type ImageInput, toImagePart } from "./prompts/image.js";
 export { type ImagePart, mergeText, textOfParts, textPart } from "./prompts/prompt-part.js";
 export type { Difference } from "./receipts/call-receipt.js";
+export { describeDefinitions } from "./receipts/describe-definitions.js";
 export { describeBlock } from "./receipts/describe-request.js";
 export {
   type Cause,

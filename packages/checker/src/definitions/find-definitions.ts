@@ -13,17 +13,17 @@ import {
   isOurs,
   type Lazy,
   optionsOf,
+  originOf,
   settle,
   unknown,
   type Value,
 } from "../evaluator/values.js";
 import { memo } from "../memo.js";
-import { isAccess, lastName, unwrap } from "../syntax/nodes.js";
+import { isLoopMethod, unwrap } from "../syntax/nodes.js";
 import { callsWithin } from "../syntax/search.js";
 import { sourceOf } from "../syntax/source.js";
 
 const MAX_FACTORY_DEPTH = 8;
-const LOOPS = new Set(["map", "flatMap", "forEach"]);
 
 /** One run of `defineTool`. Its frame holds the calls of factories that led to it. */
 export interface Definition extends Code<ts.CallExpression> {
@@ -58,12 +58,13 @@ export class DefinitionFinder {
     });
   }
 
-  /** The same definition as its outermost factory shows it, apart from any call of that factory. */
+  /** The same definition as it is seen from inside its outermost factory, or where that was made. */
   asWritten(definition: Definition): Definition[] {
-    const inner = callChain(definition).at(-2)?.node;
-    return inner && ts.isCallExpression(inner)
-      ? this.at(inner, undefined).filter(({ node }) => node === definition.node)
-      : [];
+    const inner = callChain(definition).at(-2);
+    const maker = inner?.frame?.callee.frame?.site;
+    return [inner?.node, maker && originOf(maker)]
+      .flatMap((call) => (call && ts.isCallExpression(call) ? this.at(call, undefined) : []))
+      .filter(({ node }) => node === definition.node);
   }
 
   /** Whether a function calls `defineTool`, or another factory. */
@@ -93,7 +94,7 @@ export class DefinitionFinder {
         : [];
     const written = unwrap(node.expression);
     const [callback] = node.arguments;
-    if (!callback || !isAccess(written) || !LOOPS.has(lastName(written) ?? "")) {
+    if (!callback || !isLoopMethod(written)) {
       const args = (): Lazy[] => argumentsOf(evaluator, node, frame);
       return valuesOf(written).map((callee) => ({ callee, args }));
     }
