@@ -57,7 +57,7 @@ export async function runExample<Own extends string>(
 }
 
 /** Without `--`, npm keeps a flag for itself and passes on its value, as if that were the input. */
-function refuseFlagsThatNpmTook(names: readonly string[]): void {
+export function refuseFlagsThatNpmTook(names: readonly string[]): void {
   const variableOf = (name: string) =>
     `npm_config_${name.replace(/^no-/, "").replaceAll("-", "_")}`;
   const taken = names.find((name) => variableOf(name) in process.env);

@@ -1,0 +1,38 @@
+import { createHash } from "node:crypto";
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+
+/**
+ * A model's replies, kept in a file of JSON lines under a hash of each request. A run that was
+ * stopped goes on where it was, and a request that has changed is asked again.
+ */
+export class Replies {
+  readonly #known = new Map<string, string>();
+  #needsLineBreak = false;
+
+  constructor(private readonly file: string) {
+    mkdirSync(dirname(file), { recursive: true });
+    const text = existsSync(file) ? readFileSync(file, "utf8") : "";
+    const lines = text.split("\n");
+    // A run that was killed may leave half a line.
+    this.#needsLineBreak = lines.at(-1) !== "";
+    for (const line of lines.filter((line) => line.endsWith('"}'))) {
+      const { key, reply } = JSON.parse(line) as { key: string; reply: string };
+      this.#known.set(key, reply);
+    }
+  }
+
+  /** The stored reply to `request`, or else the one that `ask` gets. */
+  async to(request: unknown, ask: () => Promise<string>): Promise<string> {
+    const key = createHash("sha256").update(JSON.stringify(request)).digest("hex");
+    const known = this.#known.get(key);
+    if (known !== undefined) return known;
+
+    const reply = await ask();
+    const line = JSON.stringify({ key, reply });
+    appendFileSync(this.file, `${this.#needsLineBreak ? "\n" : ""}${line}\n`);
+    this.#needsLineBreak = false;
+    this.#known.set(key, reply);
+    return reply;
+  }
+}
