@@ -50,38 +50,43 @@ const CITIES = words(`Amsterdam Athens Atlanta Baghdad Bangkok Barcelona Beijing
   Melbourne Miami Milan Montreal Moscow Mumbai Munich Nairobi Naples Oslo Oxford Paris Prague Rome
   Seattle Seoul Shanghai Stockholm Sydney Tokyo Toronto Vancouver Venice Vienna Warsaw Zurich`);
 
-const SETTINGS = words(`backlog_limit batch_size buffer_pages cache_entries column_width
-  connect_timeout disk_quota font_size frame_rate history_depth idle_minutes image_quality
-  indent_spaces line_height lock_attempts log_files max_retries memory_percent page_margin
-  password_length poll_interval pool_capacity preview_rows queue_slots scroll_speed session_hours
-  thread_count upload_chunks volume_level worker_nodes`);
+const SETTINGS =
+  words(`batch_size buffer_pages cache_entries column_width connect_timeout disk_quota
+  font_size frame_rate history_depth image_quality line_height log_files max_retries page_margin
+  password_length poll_interval queue_slots scroll_speed thread_count worker_nodes`);
 
 const NUMBERS = Array.from({ length: 90 }, (_, at) => String(at + 10));
 
-const PEOPLE_AT_FIRST = 30;
+const LINES_AT_FIRST = 24;
+const QUESTIONS_OF_A_KIND = 3;
+const TRAVELLERS = 2;
+const UNCHANGED = 2;
+const EDITED_LINES = 4;
 const LAST_TURN = SMALL_TALK.length - 1;
 
 /** A key's value in each turn, or `undefined` while it is absent. */
 type Timeline = (turn: number) => string | undefined;
 
+type Entry = readonly [key: string, timeline: Timeline];
+
 /** One conversation about a list and one about a file, for each round. More rounds only add. */
 export function conversations(seed: number, rounds: number): Conversation[] {
   return Array.from({ length: rounds }, (_, round) => [
-    aboutPeople(`${seed}.${round + 1} people`),
+    aboutList(`${seed}.${round + 1} list`),
     aboutFile(`${seed}.${round + 1} file`),
   ]).flat();
 }
 
-function aboutPeople(id: string): Conversation {
+function aboutList(id: string): Conversation {
   const random = new Random(id);
   const [nextName, nextCity] = [random.dealer(NAMES), random.dealer(CITIES)];
   const someTurn = (): number => 1 + random.below(LAST_TURN);
-  const first = new Map<string, Timeline>();
+  const first: Entry[] = [];
   const later: { name: string; from: number; timeline: Timeline }[] = [];
   const questions: Question[] = [];
   const resident = (timeline: Timeline): string => {
     const name = nextName();
-    first.set(name, timeline);
+    first.push([name, timeline]);
     return name;
   };
   const askWhere = (
@@ -94,7 +99,7 @@ function aboutPeople(id: string): Conversation {
     questions.push({ kind, text: `Where does ${name} live?`, answer, stale, since });
   };
 
-  for (let twice = 0; twice < 2; twice++) {
+  for (let asked = 0; asked < QUESTIONS_OF_A_KIND; asked++) {
     const [name, from, city] = [nextName(), someTurn(), nextCity()];
     later.push({ name, from, timeline: (turn) => (turn < from ? undefined : city) });
     askWhere("added", name, from, city);
@@ -103,43 +108,39 @@ function aboutPeople(id: string): Conversation {
     const mover = resident((turn) => (turn < moves ? before : after));
     askWhere("changed once", mover, moves, after, [before]);
 
-    // Two people share a city until one goes, so the question still has an answer to check.
-    const [goes, shared] = [someTurn(), nextCity()];
-    const gone = resident((turn) => (turn < goes ? shared : undefined));
-    const answer = resident(() => shared);
-    questions.push({
-      kind: "removed",
-      text: `Who lives in ${shared}?`,
-      answer,
-      stale: [gone],
-      since: goes,
-    });
+    // Of two lines about one person, one goes, so the question still has an answer to check.
+    const [goes, closed, open] = [someTurn(), nextCity(), nextCity()];
+    const twice = resident(() => open);
+    first.push([twice, (turn) => (turn < goes ? closed : undefined)]);
+    askWhere("removed", twice, goes, open, [closed]);
   }
-  const [earlier, latest] = [Array.from({ length: LAST_TURN }, nextCity), nextCity()];
-  const traveller = resident((turn) => earlier[turn] ?? latest);
-  askWhere("changed 5 times", traveller, LAST_TURN, latest, earlier);
+  for (let asked = 0; asked < TRAVELLERS; asked++) {
+    const [earlier, latest] = [Array.from({ length: LAST_TURN }, nextCity), nextCity()];
+    const traveller = resident((turn) => earlier[turn] ?? latest);
+    askWhere("changed 5 times", traveller, LAST_TURN, latest, earlier);
+  }
 
-  while (first.size < PEOPLE_AT_FIRST) {
+  while (first.length < LINES_AT_FIRST) {
     const city = nextCity();
     const name = resident(() => city);
-    if (first.size === PEOPLE_AT_FIRST) askWhere("unchanged", name, 0, city);
+    if (first.length > LINES_AT_FIRST - UNCHANGED) askWhere("unchanged", name, 0, city);
   }
 
-  const people = [
-    ...random.shuffled([...first]),
+  const entries = [
+    ...random.shuffled(first),
     ...later.sort((a, b) => a.from - b.from).map(({ name, timeline }) => [name, timeline] as const),
   ];
-  const versions = versionsOf(people, (name, city) => `${name} lives in ${city}.`);
-  return { id, tool: "people", versions, questions, candidates: [...NAMES, ...CITIES] };
+  const versions = versionsOf(entries, (name, city) => `${name} lives in ${city}.`);
+  return { id, tool: "people", versions, questions, candidates: CITIES };
 }
 
 function aboutFile(id: string): Conversation {
   const random = new Random(id);
   const nextNumber = random.dealer(NUMBERS);
   const editTurns = random.shuffled(Array.from({ length: LAST_TURN }, (_, at) => at + 1));
-  const edited = random.shuffled(SETTINGS).slice(0, 2);
+  const edited = random.shuffled(SETTINGS).slice(0, EDITED_LINES);
   const questions: Question[] = [];
-  const settings = SETTINGS.map((key): [string, Timeline] => {
+  const settings = SETTINGS.map((key): Entry => {
     const before = nextNumber();
     const editTurn = editTurns[edited.indexOf(key)];
     if (editTurn === undefined) return [key, () => before];
@@ -148,18 +149,18 @@ function aboutFile(id: string): Conversation {
     questions.push({ kind: "file line", text, answer, stale: [before], since: editTurn });
     return [key, (turn) => (turn < editTurn ? before : answer)];
   });
-  const versions = versionsOf(settings, (key, value) => `export const ${key} = ${value};`);
+  const versions = versionsOf(settings, (key, value) => `${key} = ${value}`);
   return { id, tool: "settings_file", versions, questions, candidates: NUMBERS };
 }
 
 function versionsOf(
-  entries: readonly (readonly [string, Timeline])[],
+  entries: readonly Entry[],
   write: (key: string, value: string) => string,
 ): Line[][] {
   return SMALL_TALK.map((_, turn) =>
-    entries.flatMap(([id, timeline]) => {
+    entries.flatMap(([key, timeline], at) => {
       const value = timeline(turn);
-      return value === undefined ? [] : { id, text: write(id, value) };
+      return value === undefined ? [] : { id: String(at + 1), text: write(key, value) };
     }),
   );
 }

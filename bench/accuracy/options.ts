@@ -12,7 +12,7 @@ export const USAGE = `Usage: npm run bench:accuracy -- --base-url URL --model ID
   --provider NAME    or the model's maker: anthropic or openai
   --model ID         the model; docs/accuracy.md shows how to serve a small one
   --seed N           chooses the questions; default: 1
-  --rounds N         each has 10 questions for each setup; default: 3
+  --rounds N         each has 17 questions for each setup; default: 3
   --delivery NAME    only these, repeatable: controls, ${DELIVERIES.join(", ")}
   --position NAME    only these chat positions, repeatable
   --max-tokens N     the cap on a reply; raise it for a model that thinks; default: 16

@@ -14,12 +14,8 @@ export class Replies {
     mkdirSync(dirname(file), { recursive: true });
     const text = existsSync(file) ? readFileSync(file, "utf8") : "";
     const lines = text.split("\n");
-    // A run that was killed may leave half a line.
     this.#needsLineBreak = lines.at(-1) !== "";
-    for (const line of lines.filter((line) => line.endsWith('"}'))) {
-      const { key, reply } = JSON.parse(line) as { key: string; reply: string };
-      this.#known.set(key, reply);
-    }
+    for (const { key, reply } of lines.flatMap(entriesIn)) this.#known.set(key, reply);
   }
 
   /** The stored reply to `request`, or else the one that `ask` gets. */
@@ -34,5 +30,14 @@ export class Replies {
     this.#needsLineBreak = false;
     this.#known.set(key, reply);
     return reply;
+  }
+}
+
+/** A run that was killed may leave half a line. Its question is asked again. */
+function entriesIn(line: string): { key: string; reply: string }[] {
+  try {
+    return [JSON.parse(line)];
+  } catch {
+    return [];
   }
 }

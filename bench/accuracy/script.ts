@@ -1,16 +1,4 @@
-const TOPICS = [
-  "a late delivery",
-  "a refund",
-  "a lost password",
-  "an invoice",
-  "a meeting room",
-  "holiday leave",
-  "a broken laptop",
-  "travel expenses",
-  "a new contract",
-  "a complaint",
-  "office supplies",
-];
+const TOPICS = ["a late delivery", "a refund", "a lost password", "an invoice"];
 
 const RULES = [
   "stay polite, and make no promise on behalf of the company",
@@ -21,6 +9,21 @@ const RULES = [
   "offer to write a short summary for the support team",
 ];
 
+const MANAGERS = {
+  Grace: "Leeds",
+  Tom: "Lyon",
+  Kate: "Perth",
+  Mike: "Austin",
+  Rose: "Bristol",
+  Bill: "Ottawa",
+};
+
+/** The turns before the question. Their replies are scripted, and show the form of an answer. */
+export const SMALL_TALK = Object.entries(MANAGERS).map(([name, city]) => ({
+  input: `Where does ${name} live?`,
+  reply: `${name} lives in ${city}.`,
+}));
+
 /**
  * As long as an ordinary application's, and no help with any question. Incremental delivery keeps
  * its updates small beside the request, so behind a short prompt it would seldom send any.
@@ -28,15 +31,6 @@ const RULES = [
 export const SYSTEM = [
   "You are an office assistant. These are the house rules.",
   ...TOPICS.map((topic) => RULES.map((rule) => `For ${topic}, ${rule}.`).join(" ")),
-  "Answer each question with one word or number.",
+  "Answer each question in one short sentence, from the current context.",
+  SMALL_TALK.map(({ reply }) => reply).join("\n"),
 ].join("\n\n");
-
-/** The turns before the question. Their replies are scripted, and show the form of an answer. */
-export const SMALL_TALK = [
-  { input: "What is the opposite of hot?", reply: "Cold" },
-  { input: "How many days are in a week?", reply: "7" },
-  { input: "What colour is grass?", reply: "Green" },
-  { input: "Which month follows June?", reply: "July" },
-  { input: "How many legs has a cat?", reply: "4" },
-  { input: "What do bees make?", reply: "Honey" },
-] as const;
