@@ -10,14 +10,17 @@ export interface SourceRange {
   readonly endColumn: number;
 }
 
-/** A repair that a person may choose. Offsets are into the file's text, after any BOM. */
+/** Replaces a range with a text. Offsets are into the file's text, after any BOM. */
+export interface Edit {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+/** A repair that a person may choose. */
 export interface Suggestion {
   readonly title: string;
-  readonly edits: readonly {
-    readonly start: number;
-    readonly end: number;
-    readonly text: string;
-  }[];
+  readonly edits: readonly Edit[];
 }
 
 export interface Diagnostic extends SourceRange {
@@ -31,9 +34,10 @@ export interface Diagnostic extends SourceRange {
   readonly suggestions: readonly Suggestion[];
 }
 
-/** A class that extends `BaseTool`. */
+/** A class that extends `BaseTool`, or a call of `defineTool`. */
 export interface ToolSummary extends SourceRange {
   readonly file: string;
+  /** For a tool without a class, `defineTool("its_name")`. */
   readonly className: string;
   /** The tool's `name`, if it is a constant. */
   readonly name: string | null;

@@ -1,10 +1,11 @@
-import type { ToolSession } from "../../../core/src/session/tool-session.js";
-import { describeValue } from "../../../core/src/text/describe-value.js";
-import { checkSession } from "../host/session-checks.js";
+import { checkSession, describeValue } from "../../../core/src/host.js";
+import type { ToolSession } from "../../../core/src/index.js";
 
 /** A runtime, or a tool's config. */
 export interface Configured {
   readonly configurable?: { readonly thread_id?: unknown };
+  /** The same object for all the calls of one `invoke` or `stream`. */
+  readonly writer?: object | null;
 }
 
 /** Finds the session of a call's thread. */

@@ -1,9 +1,8 @@
-import { ts } from "ts-morph";
-import { passesTool } from "../meaning/calls.js";
-import type { Evaluator } from "../meaning/evaluator.js";
-import { lineageOf } from "../meaning/lineage.js";
-import { type ClassValue, originOf, type Value } from "../meaning/values.js";
-import { leadsToImport } from "../syntax/leads-to-import.js";
+import { ts } from "../compiler.cjs";
+import { passesTool } from "../evaluator/calls.js";
+import type { Evaluator } from "../evaluator/evaluator.js";
+import { lineageOf } from "../evaluator/lineage.js";
+import { type ClassValue, originOf, type Value } from "../evaluator/values.js";
 import { isClassName, lastName, unwrap } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
 import { hasSyntaxError, sourceOf } from "../syntax/source.js";
@@ -29,21 +28,20 @@ export function subjectsOf(evaluator: Evaluator, applications: Applications): Su
     value.kind === "class" && value.frame !== undefined && sourceOf(originOf(value)) === entry;
 
   for (const node of entry.classes) add(evaluator.evaluate(node, undefined), "written");
-  for (const { expression } of entry.constructions.filter(({ expression }) =>
-    isCallResult(expression),
-  )) {
-    if (!entry.namesUs && !leadsToImport(expression)) continue;
-    const value = evaluator.evaluate(expression, undefined);
-    if (isMadeHere(value)) add(value, "constructed");
-  }
-  for (const call of entry.calls.filter(mayMakeTool)) {
-    if (!entry.namesUs && !passesTool(evaluator, call, undefined)) continue;
-    const value = evaluator.evaluate(call, undefined);
-    if (isMadeHere(value)) add(value, "made");
-  }
+  const addMade = (node: ts.Node, role: Subject["role"], isWorthIt: () => boolean): void =>
+    evaluator.search(node, () => {
+      const value = isWorthIt() && evaluator.evaluate(node, undefined);
+      if (value && isMadeHere(value)) add(value, role);
+    });
+  for (const { expression: node } of entry.constructions)
+    addMade(node, "constructed", () => isCallResult(node) && evaluator.program.mayLeadToUs(node));
+  for (const call of entry.calls.filter(mayMakeTool))
+    addMade(call, "made", () => entry.namesUs || passesTool(evaluator, call, undefined));
   for (const value of [...roles.keys()]) {
-    for (const ancestor of lineageOf(evaluator, value).classes.filter(isMadeHere))
-      add(ancestor, "made");
+    evaluator.search(value.node, () => {
+      for (const ancestor of lineageOf(evaluator, value).classes.filter(isMadeHere))
+        add(ancestor, "made");
+    });
   }
   applications.scan(entry);
   for (const application of evaluator.applications) {

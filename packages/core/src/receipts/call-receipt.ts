@@ -11,7 +11,7 @@ export interface RequestBlock {
    * those three. `application` is the system prompt and the application's other prompts.
    */
   readonly source: "application" | "history" | "input" | "intermediate" | "tool";
-  /** For a tool's segment. */
+  /** For a tool's segment, and for a note that a tool added to the record with `appendNote`. */
   readonly tool?: string;
   readonly position?: string;
   /** As sent, with any fence. Attachments, tool calls and reasoning are described in brackets. */
@@ -25,11 +25,23 @@ export interface RequestMessage {
 
 /** Where a request stops repeating the one before it. A prompt cache misses from there on. */
 export interface Difference {
-  /** Indexes into `request`, and into that message's blocks. Either may be one past the end. */
+  /**
+   * Indexes into `request`, and into that message's blocks. Either may be one past the end. Both
+   * are 0 if a chat model's tool definitions changed.
+   */
   readonly message: number;
   readonly block: number;
-  /** The tool whose segment appeared, changed or went there; `null` if no tool is the cause. */
+  /** The tool whose segment appeared, changed, moved or went there; `null` if no tool is the cause. */
   readonly tool: string | null;
+}
+
+/** Tokens, as the provider reported them; 0 where it did not. */
+export interface TokenUsage {
+  /** Includes the cached ones. */
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  readonly cacheReadTokens: number;
+  readonly cacheWriteTokens: number;
 }
 
 /** What one model call was sent, and why. It is JSON, and it holds prompt text. */
@@ -43,12 +55,23 @@ export interface CallReceipt {
   readonly step: number;
   /** `null` for a desk model. */
   readonly placement: Placement | null;
-  readonly delivery: "ephemeral" | "append";
+  readonly delivery: "ephemeral" | "append" | "incremental";
   /** Set when append delivery had to start afresh, or to drop earlier thinking. */
   readonly recovery: Recovery | null;
   readonly tools: readonly ReceiptRow[];
+  /** The tools that the model was offered, ours and the host's, with each definition's digest and size. */
+  readonly definitions?: readonly {
+    readonly name: string;
+    readonly digest: string;
+    readonly tokens?: number;
+  }[];
   /** A desk model's prompt is one user message. */
   readonly request: readonly RequestMessage[];
   /** `null` on the first call, and when the request only adds to the one before. */
   readonly firstDifference: Difference | null;
+  /**
+   * Settles when the model call ends: with the provider's counts, or `undefined` if it gave none.
+   * It never rejects, and may stay open for an abandoned stream. It is not enumerable.
+   */
+  readonly usage?: Promise<TokenUsage | undefined>;
 }

@@ -1,0 +1,79 @@
+// Decides from text alone, without the compiler, which files and imports cannot lead to a tool.
+// It may answer "may" too often, which only costs a parse.
+import { namesUs } from "../syntax/our-names.js";
+import type { ImportGraph } from "./import-graph.js";
+import { Reachability } from "./reachability.js";
+
+/** What a file that never names us can do with a tool, or with our decorator, that it imports. */
+const SHAPES = [
+  // `class A extends B`, unless B is a built-in error. Comments and type parameters may intervene.
+  /\bclass\b\s*(?:[^\s<{/]+\s*)?(?:[</]|extends\b(?!\s+Error\s*\{))/,
+  // `declare(MyTool)`: a call whose one argument is named like a class.
+  /\(\s*(?:\w+\.)?(?!(?:Boolean|Number|String)\b)[_$]*[A-Z\u00c0-\uffff][\w$\u00c0-\uffff]*,?\s*\)/,
+  // `[MyTool, OtherTool].forEach(declare)`.
+  /\]\.forEach\(/,
+];
+
+/** A decorator, as opposed to a JSDoc tag or a scoped package's name. */
+const DECORATOR = /(?:^|[;}=(]|\b(?:export|default|return))[ \t]*@[\p{L}_$(]/mu;
+
+const hasShape = (text: string): boolean =>
+  SHAPES.some((shape) => shape.test(text)) || (text.includes("class") && DECORATOR.test(text));
+
+const RE_EXPORT = /\bexport\s*[*{]|\bmodule\.exports\b|__exportStar/;
+
+export class Prescan {
+  readonly #toUs: Reachability;
+  readonly #toDefineTool: Reachability;
+  /** As `#toDefineTool`, but only through files that may pass a factory on unchanged. */
+  readonly #toFactory: Reachability;
+
+  /** @param limit How many files one question may read. Past it, the answer is "may". */
+  constructor(
+    private readonly graph: ImportGraph,
+    limit: number,
+  ) {
+    const imports = (path: string): readonly string[] => graph.importsOf(path);
+    const defines = (path: string): boolean =>
+      graph.text(path).includes("defineTool") && this.mayLeadToUs(path);
+    this.#toUs = new Reachability((path) => graph.namesUs(path), imports, limit);
+    this.#toDefineTool = new Reachability(defines, imports, limit);
+    this.#toFactory = new Reachability(
+      defines,
+      (path) => (RE_EXPORT.test(graph.text(path)) ? imports(path) : []),
+      limit,
+    );
+  }
+
+  /** Whether a file is worth parsing. Most files of most projects are not. */
+  mayHoldTool(path: string, text: string): boolean {
+    return (
+      namesUs(text) ||
+      (hasShape(text) && this.#toUs.from(this.graph.importsIn(path, text))) ||
+      this.mayDefineTool(path, text)
+    );
+  }
+
+  /**
+   * Whether a file may call `defineTool` or a factory. A file that has none of our names must
+   * import the factory itself, or nearly every file above a list of tools would be parsed.
+   */
+  mayDefineTool(path: string, text: string): boolean {
+    const imports = (): readonly string[] => this.graph.importsIn(path, text);
+    if (text.includes("defineTool")) return namesUs(text) || this.#toUs.from(imports());
+    return (namesUs(text) ? this.#toDefineTool : this.#toFactory).from(imports());
+  }
+
+  /** Whether a file names us, or imports one that does, however indirectly. */
+  mayLeadToUs(path: string): boolean {
+    return this.#toUs.from([path]);
+  }
+
+  mayLeadToDefineTool(path: string): boolean {
+    return this.#toDefineTool.from([path]);
+  }
+
+  importMayLeadToUs(specifier: string, importer: string): boolean {
+    return namesUs(specifier) || this.#toUs.from(this.graph.targetsOf(specifier, importer));
+  }
+}
