@@ -2,7 +2,7 @@ import type { CallReceipt, ChatPosition, Delivery } from "inject-prompt";
 import { Agent, ChatLLM } from "inject-prompt/agent";
 import { type ModelRequest, scriptedModel } from "inject-prompt/testing";
 import { note } from "../support/note.js";
-import { type Conversation, type Kind, type Question, textOf } from "./conversations.js";
+import { type Conversation, type Kind, type Question } from "./conversations.js";
 import { score, type Verdict } from "./score.js";
 import { SMALL_TALK, SYSTEM } from "./script.js";
 
@@ -34,7 +34,7 @@ export async function ask(
   conversation: Conversation,
   question: Question,
 ): Promise<Outcome> {
-  const versions = conversation.versions.map(textOf);
+  const { versions } = conversation;
   let text = "";
   let receipt: CallReceipt | undefined;
 

@@ -22,17 +22,11 @@ export interface Question {
   readonly since: number;
 }
 
-export interface Line {
-  readonly id: string;
-  readonly text: string;
-}
-
 export interface Conversation {
   readonly id: string;
-  /** A list of items with ids, or a file of plain text. */
   readonly tool: "people" | "settings_file";
-  /** The tool's content in each turn of small talk. The last is current when a question is asked. */
-  readonly versions: readonly (readonly Line[])[];
+  /** The tool's text in each turn of small talk. The last is current when a question is asked. */
+  readonly versions: readonly string[];
   readonly questions: readonly Question[];
   /** Every word that could be an answer, so that a reply gains nothing by listing several. */
   readonly candidates: readonly string[];
@@ -156,13 +150,13 @@ function aboutFile(id: string): Conversation {
 function versionsOf(
   entries: readonly Entry[],
   write: (key: string, value: string) => string,
-): Line[][] {
+): string[] {
   return SMALL_TALK.map((_, turn) =>
-    entries.flatMap(([key, timeline], at) => {
-      const value = timeline(turn);
-      return value === undefined ? [] : { id: String(at + 1), text: write(key, value) };
-    }),
+    entries
+      .flatMap(([key, timeline]) => {
+        const value = timeline(turn);
+        return value === undefined ? [] : write(key, value);
+      })
+      .join("\n"),
   );
 }
-
-export const textOf = (lines: readonly Line[]): string => lines.map(({ text }) => text).join("\n");

@@ -4,7 +4,7 @@ import { refuseFlagsThatNpmTook, userPath } from "../../examples/common/command-
 import { POSITIONS } from "../support/note.js";
 import { CONTROLS, type Setup } from "./ask.js";
 
-const DELIVERIES = ["ephemeral", "append"] as const;
+const DELIVERIES = ["ephemeral", "append", "incremental"] as const;
 
 export const USAGE = `Usage: npm run bench:accuracy -- --base-url URL --model ID [flags]
 
