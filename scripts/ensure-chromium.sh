@@ -1,13 +1,17 @@
 #!/bin/sh
-# For CI: installs Debian's Chromium, which the inspector's tests drive, unless there is one.
-# `npm test` never calls this. Run it with REQUIRE_CHROMIUM=1, so that those tests cannot be skipped.
+# For CI: installs Debian's Chromium and Firefox, which the inspector's tests drive, if they are missing.
+# `npm test` never calls this. Run it with REQUIRE_CHROMIUM=1 and REQUIRE_FIREFOX=1, so that those
+# tests cannot be skipped.
 set -eu
 
-if [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || command -v chromium-browser >/dev/null; then
-  exit 0
-fi
+has() { command -v "$1" >/dev/null; }
+
+missing=
+[ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || missing=chromium
+[ -n "${FIREFOX:-}" ] || has firefox-esr || has firefox || missing="$missing firefox-esr"
+[ -n "$missing" ] || exit 0
 
 sudo=
 [ "$(id -u)" -eq 0 ] || sudo=sudo
 $sudo apt-get update -qq
-$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing

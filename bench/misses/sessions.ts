@@ -35,7 +35,7 @@ const EVENTS: ((world: World) => unknown)[] = [
   (world) => (world.canLookUp = false),
 ];
 
-const DELIVERIES: Delivery[] = ["ephemeral", "append"];
+const DELIVERIES: Delivery[] = ["ephemeral", "append", "incremental"];
 
 /** A session for each position and delivery, restored for every turn as on a stateless server. */
 export async function runSessions(

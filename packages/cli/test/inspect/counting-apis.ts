@@ -62,3 +62,37 @@ export const OPENAI = {
       .concat("data: [DONE]"),
   ),
 };
+
+const response = {
+  id: "resp_1",
+  object: "response",
+  created_at: 1,
+  model: "gpt-4o",
+  status: "completed",
+  output: [
+    {
+      type: "message",
+      id: "msg_1",
+      role: "assistant",
+      status: "completed",
+      content: [{ type: "output_text", text: "Hi.", annotations: [] }],
+    },
+  ],
+  usage: {
+    input_tokens: 1_000,
+    input_tokens_details: { cached_tokens: 700 },
+    output_tokens: 2,
+    total_tokens: 1_002,
+  },
+};
+
+export const RESPONSES = {
+  summary: OPENAI.summary,
+  client: clientFor(
+    response,
+    [
+      { type: "response.created", response: { ...response, output: [], usage: null } },
+      { type: "response.completed", response },
+    ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}`),
+  ),
+};

@@ -1,6 +1,7 @@
 // Each host, with its real provider package, on an API that reports these counts.
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAI } from "@ai-sdk/openai";
+import Anthropic from "@anthropic-ai/sdk";
 import { ChatAnthropic } from "@langchain/anthropic";
 import { ChatOpenAI } from "@langchain/openai";
 import * as agents from "@openai/agents";
@@ -9,13 +10,15 @@ import * as ai7 from "ai7";
 import { recordTrace, ToolSession } from "inject-prompt";
 import { Agent, ChatLLM, DeskLLM } from "inject-prompt/agent";
 import * as aiSdk from "inject-prompt/ai-sdk";
+import * as anthropic from "inject-prompt/anthropic";
 import * as langchain from "inject-prompt/langchain";
+import * as openai from "inject-prompt/openai";
 import * as openaiAgents from "inject-prompt/openai-agents";
 import { createAgent } from "langchain";
 import OpenAI from "openai";
 import { injecting } from "../../../core/test/support.js";
 import { runCli } from "../run-cli.js";
-import { ANTHROPIC, OPENAI } from "./counting-apis.js";
+import { ANTHROPIC, OPENAI, RESPONSES } from "./counting-apis.js";
 import { newPath } from "./traces.js";
 
 agents.setTracingDisabled(true);
@@ -27,6 +30,7 @@ const drain = async (stream) => {
 const SDK_MODELS = [
   ["Anthropic", ANTHROPIC, createAnthropic(ANTHROPIC.client)("claude-sonnet-4-5")],
   ["OpenAI", OPENAI, createOpenAI(OPENAI.client).chat("gpt-4o")],
+  ["Responses", RESPONSES, createOpenAI(RESPONSES.client).responses("gpt-4o")],
 ] as const;
 
 const inAgent = (LLM, model) => async (options, isStreamed) => {
@@ -42,18 +46,26 @@ const inSdk = (sdk, model) => async (options, isStreamed) => {
 
 const inLangChain = (model) => async (options, isStreamed) => {
   const agent = createAgent({ model, ...langchain.withToolSession(new ToolSession(options)) });
-  const input = { messages: [{ role: "user", content: "Hello" }] };
+  const input = { messages };
   await (isStreamed ? drain(agent.stream(input, { streamMode: "messages" })) : agent.invoke(input));
 };
 
-async function inOpenAIAgents(options, stream) {
-  const model = new agents.OpenAIChatCompletionsModel(new OpenAI(OPENAI.client), "gpt-4o");
+const inOpenAIAgents = (Model, { client }) => async (options, stream) => {
+  const model = new Model(new OpenAI(client), "gpt-4o");
   const injected = openaiAgents.withToolSession(new ToolSession(options), { model });
   const result = await agents.run(new agents.Agent({ name: "a", ...injected }), "Hello", {
     stream,
   });
   if (stream) await drain(result);
-}
+};
+
+/** `final` names the method that gives the whole reply of the resource's stream. */
+const inClient = (adapter, resource, final, request) => async (options, isStreamed) => {
+  const call = await adapter.withToolSession(new ToolSession(options)).prepare(request);
+  await call.runTools(isStreamed ? resource.stream(call.request)[final]() : resource.create(call.request));
+};
+
+const messages = [{ role: "user", content: "Hello" }];
 
 const apiKey = "test";
 const claude = new ChatAnthropic({
@@ -72,7 +84,11 @@ const HOSTS = [
   ]),
   ["LangChain, on Anthropic", ANTHROPIC, inLangChain(claude)],
   ["LangChain, on OpenAI", OPENAI, inLangChain(gpt)],
-  ["OpenAI Agents", OPENAI, inOpenAIAgents],
+  ["OpenAI Agents, on Chat Completions", OPENAI, inOpenAIAgents(agents.OpenAIChatCompletionsModel, OPENAI)],
+  ["OpenAI Agents, on Responses", RESPONSES, inOpenAIAgents(agents.OpenAIResponsesModel, RESPONSES)],
+  ["OpenAI's client, on Chat Completions", OPENAI, inClient(openai, new OpenAI(OPENAI.client).chat.completions, "finalChatCompletion", { model: "gpt-4o", messages })],
+  ["OpenAI's client, on Responses", RESPONSES, inClient(openai, new OpenAI(RESPONSES.client).responses, "finalResponse", { model: "gpt-4o", input: messages })],
+  ["Anthropic's client", ANTHROPIC, inClient(anthropic, new Anthropic(ANTHROPIC.client).messages, "finalMessage", { model: "claude-sonnet-4-6", max_tokens: 99, messages })],
 ];
 
 describe.each(HOSTS)("the provider's counts reach the summary through %s", (_, api, converse) => {
