@@ -27,7 +27,7 @@ export function repairHistory(given: readonly ModelMessage[]): Repaired {
   const keep = (part: ToolModelMessage["content"][number]): boolean =>
     part.type !== "tool-result" || unanswered.delete(part.toolCallId) || isProviders(part, history);
 
-  for (const message of given) {
+  for (const [at, message] of given.entries()) {
     if (message.role === "tool" && Array.isArray(message.content)) {
       const content = message.content.filter(keep);
       dropped += message.content.length - content.length;
@@ -35,7 +35,7 @@ export function repairHistory(given: readonly ModelMessage[]): Repaired {
       continue;
     }
     // One reply may be stored as several messages.
-    const continuesReply = message.role === "assistant" && history.at(-1)?.role === "assistant";
+    const continuesReply = message.role === "assistant" && isAnsweredLater(given, at);
     if (!continuesReply && answerAll() && message.role !== "assistant") {
       history.push(assistantNote(STOP_NOTE));
     }
@@ -58,6 +58,12 @@ export function repairHistory(given: readonly ModelMessage[]): Repaired {
     `The history was cut inside a tool exchange, so ${repairs.join(", and ")}. ` +
     `Cut a history just before a user message.`;
   return { history: toStored(history, "history"), warnings: [warning] };
+}
+
+function isAnsweredLater(messages: readonly ModelMessage[], at: number): boolean {
+  let next = at;
+  while (messages[next]?.role === "assistant") next++;
+  return messages[at - 1]?.role === "assistant" && messages[next]?.role === "tool";
 }
 
 function callsOf({ content }: ModelMessage): ToolCallPart[] {

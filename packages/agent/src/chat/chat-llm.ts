@@ -14,6 +14,7 @@ import {
 import type { DeliveryOptions } from "../../../core/src/index.js";
 import { callSdk, checkSettings, identify, type ModelSettings } from "../call-sdk.js";
 import type { CallModel, PreparedCall, Step, Turn } from "../llm.js";
+import { fitHistory } from "./fit-history.js";
 
 export interface ChatLLMOptions extends DeliveryOptions {
   /** An AI SDK model, or its id. */
@@ -77,8 +78,9 @@ export class ChatLLM {
     const fixed: ModelMessage[] =
       isFixed && !isBlank(system) ? [{ role: "system", content: system.toWellFormed() }] : [];
 
+    const stored = [...fixed, ...turn.conversation, turn.input, ...step.intermediate];
     const call = await turn.run.modelCall(FORMAT, {
-      messages: [...fixed, ...turn.conversation, turn.input, ...step.intermediate] as SdkMessage[],
+      messages: fitHistory(stored, this.#identity, this.#options) as SdkMessage[],
       model: this.#identity,
       tools: step.definitions,
       source: step,
