@@ -2,6 +2,7 @@
 // apart from what the package's root exports.
 export { checkFields, type FieldRules } from "./check-fields.js";
 export { checkZeroOrMore } from "./check-number.js";
+export type { DownloadImage } from "./collector/download-images.js";
 export type { MessageInput, MessagePart, Role } from "./context/message.js";
 export { checkDeliveryOptions, DELIVERY_OPTIONS } from "./delivery/delivery-options.js";
 export { digestOf } from "./delivery/digest.js";
@@ -48,7 +49,8 @@ export {
   type ParsedArguments,
   type ToolCall,
 } from "./session/tool-call.js";
-export type { ToolOutput } from "./session/tool-result.js";
+export { errorResult, type ToolOutput } from "./session/tool-result.js";
+export { untilAborted } from "./session/until-aborted.js";
 export { keepIn } from "./store/open-session.js";
 export { isStore } from "./store/snapshot-store.js";
 export { StoreEntry, type StoreEntryOptions } from "./store/store-entry.js";
