@@ -106,10 +106,10 @@ export class HostRun<Source = void> {
     const isSideCall = given.tools.length === 0 && state.definitions.length > 0;
     const step = state.step(given.key, () => this.#step(context, isSideCall ? null : loop));
     const active = activeNames(state.tools, tools, inactive);
-    const { signal, model } = given;
+    const { signal, model, download } = given;
     reportStrayFollowers(state, given.tools, this.#hostTools);
     const collection = await state.collect("chat", step, {
-      ...{ activeTools: active, signal, isSideCall },
+      ...{ activeTools: active, signal, download, isSideCall },
       system: leadingSystem(views),
       isOnServer: this.#options.allowServerHistory,
     });

@@ -1,5 +1,6 @@
 import { checkAboveZero } from "../check-number.js";
 import type { Collection } from "../collector/collection.js";
+import type { DownloadImage } from "../collector/download-images.js";
 import { PromptCollector } from "../collector/prompt-collector.js";
 import { type MessageInput, textOf } from "../context/message.js";
 import {
@@ -33,6 +34,7 @@ import { Warnings } from "./warnings.js";
 export interface StepOptions extends HistoryFacts {
   readonly activeTools?: Iterable<string>;
   readonly signal?: AbortSignal;
+  readonly download?: DownloadImage;
   /** True for a call that is no part of the conversation, such as one for a title. */
   readonly isSideCall?: boolean;
 }
@@ -148,7 +150,7 @@ export class SessionState {
   async collect<F extends Family>(
     family: F,
     step: Step,
-    { activeTools, signal, isSideCall = false, ...history }: StepOptions,
+    { activeTools, signal, download, isSideCall = false, ...history }: StepOptions,
   ): Promise<Collection<F>> {
     signal?.throwIfAborted();
     this.checkNotDisposed();
@@ -164,7 +166,9 @@ export class SessionState {
       const due = { results, isRetry, active, signal };
       const prefetched = await this.#prefetcher.prefetch(family, step.ctx, due);
       const options = { activeTools: active, prefetched };
-      return this.#warnings.drainInto(this.#collector.collect(family, step.ctx, options));
+      const collected = this.#collector.collect(family, step.ctx, options);
+      const collection = await this.#collector.withDownloads(family, collected, download, signal);
+      return this.#warnings.drainInto(collection);
     };
     const call = { sessionId: this.id, family, step: step.ctx.step };
     return this.#options.telemetry?.collect(call, work) ?? work();
