@@ -159,6 +159,22 @@ test("a desk model's prompt misses at the tool definitions too", async () => {
   expect(missesIn(await summaryOf(trace))).toEqual(["the tool definitions changed: other removed"]);
 });
 
+describe("in a desk prompt, the tool is named, and not the heading of its section", () => {
+  const reply = '<tool_call>{"name":"look","arguments":{}}</tool_call>';
+  test.each([
+    ["screen moved; its text is the same", "current_desk_screenshot_prompt", ["A", "A"]],
+    ["screen moved; its text changed too", "current_desk_screenshot_prompt", ["A", "B"]],
+    ["screen added its text", "instruction_prompt", [null, "A"]],
+    ["screen no longer sent its text", "instruction_prompt", ["A", null]],
+    ["screen changed its text", "instruction_prompt", ["A", "B"]],
+  ])("%s", async (cause, desk, texts) => {
+    const screen = injecting("screen", ({ step }) => texts[step], at(null, desk));
+    const { trace, receipts } = await oneTurn([reply, "Done."], [look(), screen], { LLM: DeskLLM });
+    expect(missesIn(await summaryOf(trace))).toEqual([cause]);
+    expect(receipts[1].firstDifference?.tool).toBe("screen");
+  });
+});
+
 test("a hook that returns only white space is empty", async () => {
   const { trace } = await oneTurn(["Hi."], [injecting("blank", () => " \n\t")]);
   expect(await summaryOf(trace)).toMatch(/^blank .* 1 empty$/m);

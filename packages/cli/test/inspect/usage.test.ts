@@ -50,19 +50,23 @@ const inLangChain = (model) => async (options, isStreamed) => {
   await (isStreamed ? drain(agent.stream(input, { streamMode: "messages" })) : agent.invoke(input));
 };
 
-const inOpenAIAgents = (Model, { client }) => async (options, stream) => {
-  const model = new Model(new OpenAI(client), "gpt-4o");
-  const injected = openaiAgents.withToolSession(new ToolSession(options), { model });
-  const result = await agents.run(new agents.Agent({ name: "a", ...injected }), "Hello", {
-    stream,
-  });
-  if (stream) await drain(result);
-};
+const inOpenAIAgents =
+  (Model, { client }) =>
+  async (options, stream) => {
+    const model = new Model(new OpenAI(client), "gpt-4o");
+    const injected = openaiAgents.withToolSession(new ToolSession(options), { model });
+    const result = await agents.run(new agents.Agent({ name: "a", ...injected }), "Hello", {
+      stream,
+    });
+    if (stream) await drain(result);
+  };
 
 /** `final` names the method that gives the whole reply of the resource's stream. */
 const inClient = (adapter, resource, final, request) => async (options, isStreamed) => {
   const call = await adapter.withToolSession(new ToolSession(options)).prepare(request);
-  await call.runTools(isStreamed ? resource.stream(call.request)[final]() : resource.create(call.request));
+  await call.runTools(
+    isStreamed ? resource.stream(call.request)[final]() : resource.create(call.request),
+  );
 };
 
 const messages = [{ role: "user", content: "Hello" }];
@@ -84,11 +88,41 @@ const HOSTS = [
   ]),
   ["LangChain, on Anthropic", ANTHROPIC, inLangChain(claude)],
   ["LangChain, on OpenAI", OPENAI, inLangChain(gpt)],
-  ["OpenAI Agents, on Chat Completions", OPENAI, inOpenAIAgents(agents.OpenAIChatCompletionsModel, OPENAI)],
-  ["OpenAI Agents, on Responses", RESPONSES, inOpenAIAgents(agents.OpenAIResponsesModel, RESPONSES)],
-  ["OpenAI's client, on Chat Completions", OPENAI, inClient(openai, new OpenAI(OPENAI.client).chat.completions, "finalChatCompletion", { model: "gpt-4o", messages })],
-  ["OpenAI's client, on Responses", RESPONSES, inClient(openai, new OpenAI(RESPONSES.client).responses, "finalResponse", { model: "gpt-4o", input: messages })],
-  ["Anthropic's client", ANTHROPIC, inClient(anthropic, new Anthropic(ANTHROPIC.client).messages, "finalMessage", { model: "claude-sonnet-4-6", max_tokens: 99, messages })],
+  [
+    "OpenAI Agents, on Chat Completions",
+    OPENAI,
+    inOpenAIAgents(agents.OpenAIChatCompletionsModel, OPENAI),
+  ],
+  [
+    "OpenAI Agents, on Responses",
+    RESPONSES,
+    inOpenAIAgents(agents.OpenAIResponsesModel, RESPONSES),
+  ],
+  [
+    "OpenAI's client, on Chat Completions",
+    OPENAI,
+    inClient(openai, new OpenAI(OPENAI.client).chat.completions, "finalChatCompletion", {
+      model: "gpt-4o",
+      messages,
+    }),
+  ],
+  [
+    "OpenAI's client, on Responses",
+    RESPONSES,
+    inClient(openai, new OpenAI(RESPONSES.client).responses, "finalResponse", {
+      model: "gpt-4o",
+      input: messages,
+    }),
+  ],
+  [
+    "Anthropic's client",
+    ANTHROPIC,
+    inClient(anthropic, new Anthropic(ANTHROPIC.client).messages, "finalMessage", {
+      model: "claude-sonnet-4-6",
+      max_tokens: 99,
+      messages,
+    }),
+  ],
 ];
 
 describe.each(HOSTS)("the provider's counts reach the summary through %s", (_, api, converse) => {

@@ -1,4 +1,5 @@
 import type { Role } from "../context/message.js";
+import type { Family } from "../declaration/positions.js";
 import type { RequestBlock } from "./call-receipt.js";
 
 /** A block, whose text may be a digest. */
@@ -36,6 +37,7 @@ export function isInjected({ source, position }: Omit<Comparable, "text">): bool
  * @param contentOf a block's text without its fence, or a digest of that
  */
 export function findCause<Block extends Comparable>(
+  family: Family,
   previous: Items<Block>,
   next: Items<Block>,
   contentOf: (block: Block) => unknown,
@@ -44,7 +46,11 @@ export function findCause<Block extends Comparable>(
   while (at < previous.length && isSameItem(previous[at], next[at])) at++;
   if (at === previous.length) return null;
 
-  const [before, after] = [blocksFrom(previous, at), blocksFrom(next, at)];
+  // A desk prompt's heading comes, goes and moves with what it heads, so that is the cause.
+  const isAtSection = family === "desk" && positionAt(previous, at) !== positionAt(next, at);
+  const rest = (items: Items<Block>): Block[] =>
+    blocksFrom(items, isAtSection && isHeading(items, at) ? at + 1 : at);
+  const [before, after] = [rest(previous), rest(next)];
   const [was, is] = [before[0], after[0]];
   const now = was && isInjected(was) ? counterpart(was, before, after, contentOf) : undefined;
   const then = is && isInjected(is) ? counterpart(is, after, before, contentOf) : undefined;
@@ -73,6 +79,19 @@ export function findCause<Block extends Comparable>(
 
 function isSameItem(a: Role | Comparable | undefined, b: Role | Comparable | undefined): boolean {
   return a === b || (typeof a === "object" && typeof b === "object" && a.text === b.text);
+}
+
+function positionAt(items: Items<Comparable>, index: number): string | undefined {
+  const item = items[index];
+  return typeof item === "object" ? item.position : undefined;
+}
+
+/** Each section of a desk prompt starts with one. */
+function isHeading(items: Items<Comparable>, index: number): boolean {
+  const item = items[index];
+  if (typeof item !== "object" || item.source !== "application") return false;
+  const { position } = item;
+  return positionAt(items, index - 1) !== position && positionAt(items, index + 1) === position;
 }
 
 function blocksFrom<Block>(items: Items<Block>, from: number): Block[] {

@@ -16,7 +16,7 @@ export function firstDifference(previous: Sent, next: Sent): Difference | null {
     return { message: 0, block: 0, tool: null };
   }
   const [was, is] = [itemsOf(previous.request), itemsOf(next.request)];
-  const cause = findCause<RequestBlock>(was, is, ({ text }) => splitFence(text)[1]);
+  const cause = findCause<RequestBlock>(next.family, was, is, ({ text }) => splitFence(text)[1]);
   if (!cause) return null;
   const block = cause.is ?? cause.was;
   // A recovery rewrites segments, and so they differ first. They are not the cause.

@@ -43,7 +43,7 @@ export function findMiss(call: StoredCall, was: Outline | undefined, is: Outline
 
 function missInText(call: StoredCall, was: Outline | undefined, is: Outline): Miss | null {
   const [previous, next] = [wholeItems(was), wholeItems(is)];
-  const cause = previous && next && findCause<OutlineBlock>(previous, next, contentOf);
+  const cause = previous && next && findCause<OutlineBlock>(call.family, previous, next, contentOf);
   if (!cause) {
     // The text may have been masked before it was recorded.
     return call.firstDifference && { ...call.firstDifference, at: 0, kind: "unknown" };
