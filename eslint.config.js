@@ -28,7 +28,7 @@ function walls(name, { files = [`packages/${name}/src/**`], ignores = [], entrie
 }
 
 export default defineConfig(
-  globalIgnores(["dist", "**/.cache", "coverage"]),
+  globalIgnores(["dist", "**/.cache", "coverage", "**/.next", "**/next-env.d.ts"]),
   js.configs.recommended,
   tseslint.configs.recommended,
   {
