@@ -48,10 +48,10 @@ async function fetchImage(
   } catch (cause) {
     // A signed URL is a secret, so only its host goes in a log.
     const reason = describeError(cause).message.replaceAll(url.href, url.host);
+    // eslint-disable-next-line preserve-caught-error -- the cause would quote the whole URL
     throw new Error(
       `This model takes no image URL from ${url.host}, and the download failed: ${reason}. ` +
         `Fetch the image in prepare or execute, and return its bytes.`,
-      { cause },
     );
   }
 }
