@@ -38,7 +38,8 @@ function marked({ source, tool, position }: RequestBlock, lines: readonly string
   );
 }
 
-function rowLine({ tool, outcome, tokens, error }: ReceiptRow): string {
-  const detail = error ?? (tokens > 0 ? `About ${tokens} tokens.` : "");
+function rowLine({ tool, outcome, tokens, error, items }: ReceiptRow): string {
+  const ids = items?.length ? ` Items: ${items.join(", ")}` : "";
+  const detail = (error ?? (tokens > 0 ? `About ${tokens} tokens.` : "")) + ids;
   return paint("dim", `  ${tool}: ${outcome}. ${detail.replaceAll("\n", " ")}`.trimEnd());
 }

@@ -8,12 +8,13 @@ import { TimeZoneHint } from "../common/tools/time-zone-hint.js";
 
 const index = new DocsIndex([{ file: "a.md", text: "# Tea\n\nBrew it.\n\n# Rice\n\nBoil it." }]);
 
-async function receiptsOf(tool, replies, inputs: string[]) {
+async function receiptsOf(tool, replies, inputs: string[], options = {}) {
   const receipts = [];
   const session = await new Agent({
     llm: new ChatLLM({ model: scriptedModel(replies) }),
     tools: () => [tool],
     onReceipt: (receipt) => receipts.push(receipt),
+    ...options,
   }).createSession();
   for (const input of inputs) await session.run(input);
   return receipts;
@@ -31,6 +32,30 @@ describe("the tools", () => {
   it("search keeps its contract", async () => {
     const { chat } = await checkTool(new SearchDocs(index), { context: { input: "Tea?" } });
     expect(chat).toBe("## a.md › Tea\n\nBrew it.");
+  });
+
+  it("search loses whole passages to a budget, and names those that were sent", async () => {
+    const text = ["Tea", "Green tea"].map((name) => `# ${name}\n\n${"Brew it. ".repeat(60)}End.`);
+    const docs = new DocsIndex([{ file: "a.md", text: text.join("\n\n") }]);
+    const printed = async (options?) =>
+      formatRequest((await receiptsOf(new SearchDocs(docs), ["A"], ["Tea?"], options))[0]);
+
+    expect(await printed()).toMatch(/Items: a\.md#1, a\.md#2$/m);
+    const cut = await printed({ policy: { search_docs: { maxTokens: 220 } } });
+    expect(cut).toMatch(/Items: a\.md#1$/m);
+    expect(cut.match(/## a\.md|End\./g)).toEqual(["## a.md", "End."]);
+  });
+
+  it("search's passages never take the system role", async () => {
+    const llm = new ChatLLM({ model: scriptedModel(["A", "B"]), placement: "openai" });
+    const rolesOf = async (tool) => {
+      const [{ request }] = await receiptsOf(tool, [], ["Tea?"], { llm });
+      return request.flatMap(({ role, blocks }) => (blocks.some((it) => it.tool) ? role : []));
+    };
+
+    expect(await rolesOf(new SearchDocs(index))).toEqual(["user"]);
+    const trusted = Object.assign(new SearchDocs(index), { untrusted: false });
+    expect(await rolesOf(trusted)).toEqual(["system"]);
   });
 
   it("memory keeps its contract, and each fact once", async () => {

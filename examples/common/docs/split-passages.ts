@@ -2,6 +2,8 @@ import { lexer, type MarkedToken } from "marked";
 import type { Doc } from "./read-docs.js";
 
 export interface Passage {
+  /** The file and the passage's number in it, such as `guide.md#3`. */
+  readonly id: string;
   readonly file: string;
   /** The headings above the text, outermost first. */
   readonly headings: readonly string[];
@@ -27,7 +29,9 @@ export function splitPassages({ file, text }: Doc): Passage[] {
   let isOpening = true;
   const endPassage = (): void => {
     const headings = [...new Set(outline)].filter((heading): heading is string => !!heading);
-    if (blocks.length > 0) passages.push({ file, headings, text: blocks.join("\n\n"), isOpening });
+    const id = `${file}#${passages.length + 1}`;
+    const text = blocks.join("\n\n");
+    if (text) passages.push({ id, file, headings, text, isOpening });
     blocks = [];
     isOpening = false;
   };

@@ -1,4 +1,4 @@
-import { BaseTool, InjectPrompt } from "inject-prompt";
+import { BaseTool, InjectPrompt, ListPrompt } from "inject-prompt";
 import { z } from "zod";
 
 /** Long-term memory. It seldom changes, so it goes in the system message. */
@@ -20,9 +20,10 @@ export class Memory extends BaseTool {
     return "Remembered.";
   }
 
-  formatPrompt(): string | null {
+  formatPrompt(): ListPrompt | null {
     if (this.#facts.size === 0) return null;
-    return ["## Remembered facts", ...Array.from(this.#facts, (fact) => `- ${fact}`)].join("\n");
+    const facts = Array.from(this.#facts, (text, at) => ({ id: `${at + 1}`, text: `- ${text}` }));
+    return new ListPrompt({ items: [{ id: "heading", text: "## Remembered facts" }, ...facts] });
   }
 
   saveState(): string[] {

@@ -1,4 +1,4 @@
-import { BaseTool, InjectPrompt, type PromptContext } from "inject-prompt";
+import { BaseTool, InjectPrompt, ListPrompt, type PromptContext } from "inject-prompt";
 import { z } from "zod";
 import type { DocsIndex } from "../docs/docs-index.js";
 import type { Passage } from "../docs/split-passages.js";
@@ -11,6 +11,8 @@ export class SearchDocs extends BaseTool {
   readonly name = "search_docs";
   readonly description = "Search the documentation. The passages found are added to your context.";
   readonly paramsSchema = z.object({ query: z.string().describe("A few keywords") });
+  /** Anyone may have written the docs, so they are fenced and never take the system role. */
+  override readonly untrusted = true;
 
   readonly #index: DocsIndex;
   /** What the model's own searches have found in this turn, latest first. */
@@ -34,10 +36,13 @@ export class SearchDocs extends BaseTool {
     return `Passages found: ${hits.length}. They are in your context.`;
   }
 
-  formatPrompt(_ctx: PromptContext, prefetched: Passage[] = []): string {
-    return [...new Set([...this.#found, ...prefetched])]
-      .slice(0, MAX_PASSAGES)
-      .map(({ file, headings, text }) => `## ${[file, ...headings].join(" › ")}\n\n${text}`)
-      .join("\n\n");
+  /** A list, so that a budget drops whole passages, and the receipt has the ids to cite. */
+  formatPrompt(_ctx: PromptContext, prefetched: Passage[] = []): ListPrompt {
+    const passages = [...new Set([...this.#found, ...prefetched])].slice(0, MAX_PASSAGES);
+    const items = passages.map(({ id, file, headings, text }) => ({
+      id,
+      text: `## ${[file, ...headings].join(" › ")}\n\n${text}`,
+    }));
+    return new ListPrompt({ items });
   }
 }
