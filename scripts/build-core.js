@@ -9,16 +9,30 @@ const CORE = "packages/core/src";
 const ENTRIES = ["index", "host", "internal"];
 
 /**
- * A chunk holds the modules that the same entries reach. These two give Jinja a chunk without the
- * code that both kinds of template share, so an application's bundler can leave it out.
+ * A chunk holds the modules that the same entries reach. These give chunks of their own to Jinja,
+ * without the code that both kinds of template share, and to the decorator with reflect-metadata.
+ * So an application's bundler can leave each out.
  */
-const TEMPLATES = ["prompts/jinja-prompt-template", "prompts/fstr-prompt-template"];
+const SEPARATE = [
+  "prompts/jinja-prompt-template",
+  "prompts/fstr-prompt-template",
+  "declaration/inject-prompt",
+];
 
 /**
  * Small libraries that are copied in, with their licences. They are CommonJS or many modules, and
  * took as long to import as all the rest. Copies of reflect-metadata share one registry.
  */
-const INLINED = ["@noble/hashes", "fastest-levenshtein", "reflect-metadata"];
+const INLINED = [
+  "@huggingface/jinja",
+  "@noble/hashes",
+  "diff",
+  "fastest-levenshtein",
+  "reflect-metadata",
+];
+
+/** Core uses only the parser, and no bundler can drop the interpreter from the library's build. */
+const JINJA_PARSER = { "@huggingface/jinja": "./node_modules/@huggingface/jinja/src/parser.ts" };
 
 /** Such an import is only for side effects, and those of a chunk serve only its own exports. */
 const BARE_CHUNK_IMPORT = /^import "[./]+\/chunks\/.+";\n/gm;
@@ -31,13 +45,14 @@ const BARE_CHUNK_IMPORT = /^import "[./]+\/chunks\/.+";\n/gm;
 export async function buildCore(stage) {
   const compiled = join(stage, "esm", CORE);
   const { outputFiles } = await build({
-    entryPoints: [...ENTRIES, ...TEMPLATES].map((name) => join(compiled, `${name}.js`)),
+    entryPoints: [...ENTRIES, ...SEPARATE].map((name) => join(compiled, `${name}.js`)),
     outdir: compiled,
     chunkNames: "chunks/[hash]",
     bundle: true,
     splitting: true,
     format: "esm",
     target: "es2022",
+    alias: JINJA_PARSER,
     plugins: [leavePackagesOut],
     write: false,
   });

@@ -5,9 +5,11 @@ const TARGET_BYTES = 100_000;
 
 const PARTS = {
   "defineTool and ToolSession": `export { defineTool, ToolSession } from "inject-prompt";`,
-  "The same, with the AI SDK adapter": `export { defineTool, ToolSession } from "inject-prompt";
+  "Those two, and the decorator": `export { defineTool, ToolSession } from "inject-prompt";
+    export { BaseTool, InjectPrompt } from "inject-prompt";`,
+  "Those two, and the AI SDK adapter": `export { defineTool, ToolSession } from "inject-prompt";
     export * from "inject-prompt/ai-sdk";`,
-  "The same, with the agent": `export { defineTool, ToolSession } from "inject-prompt";
+  "Those two, and the agent": `export { defineTool, ToolSession } from "inject-prompt";
     export * from "inject-prompt/agent";`,
 };
 

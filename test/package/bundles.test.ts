@@ -52,9 +52,31 @@ test("an application that uses only strings bundles no Jinja", async () => {
     [strings, jinja].map((source) => bundle(source, { external: ["ai"] })),
   );
   // The library's parser, and one of our own filters.
-  for (const sign of ["@huggingface/jinja", "selectattr"]) {
+  for (const sign of ["endmacro", "selectattr"]) {
     expect([sign, withIt.includes(sign), without.includes(sign)]).toEqual([sign, true, false]);
   }
+});
+
+test("Jinja brings the library's parser, and not its interpreter", async () => {
+  const code = await bundle(`export { JinjaPromptTemplate } from "inject-prompt";`);
+  expect(code).toContain("Parser Error");
+  expect(code).not.toContain("RuntimeValue");
+});
+
+test("only the decorator brings reflect-metadata", async () => {
+  const program = `import { defineTool, getPromptPosition, ToolSession } from "inject-prompt";
+    const position = { chat: "system_msg_prompt", desk: null };
+    const units = defineTool({ name: "units", description: "Units.", position, formatPrompt() {} });
+    new ToolSession({ tools: [units] });
+    console.log(typeof Reflect.getMetadata, getPromptPosition(units).chat, getPromptPosition(Map));`;
+  writeFiles(emptyFolder, {
+    "defined.mjs": await bundle(program),
+    "decorated.mjs": await bundle(`${program} export { InjectPrompt } from "inject-prompt";`),
+  });
+  const printedBy = async (file: string) =>
+    (await run(process.execPath, [file], { cwd: emptyFolder, env: {} })).stdout;
+  expect(await printedBy("defined.mjs")).toBe("undefined system_msg_prompt null\n");
+  expect(await printedBy("decorated.mjs")).toBe("function system_msg_prompt null\n");
 });
 
 test("an ES module bundle for Node runs, and logs, with no package beside it", async () => {

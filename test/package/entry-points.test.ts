@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { projectWithBuiltPackage } from "../support/built-package.js";
@@ -43,16 +43,19 @@ test.each(LOADERS)(
   async (loader) => {
     expect(await packagesBehind(manifest.exports["."][loader].default)).toEqual([
       "@cfworker/json-schema",
-      "@huggingface/jinja",
     ]);
   },
 );
 
 test("the package declares every package that it loads, and loads every dependency", async () => {
   const loaded = await packagesBehind("dist/esm/**/*.js");
-  const typesOnly = ["@standard-schema/spec", "reflect-metadata"];
+  const typesOnly = ["@standard-schema/spec"];
+  // They stay dependencies, so that an audit of the application sees them.
+  const copiedIn = Object.keys(manifest.dependencies).filter((name) =>
+    existsSync(join(CHECKOUT, "dist/third-party", name)),
+  );
   const loadedByPath = ["ts-morph", "winston"];
-  const needed = [...loaded, ...typesOnly, ...loadedByPath].filter(
+  const needed = [...new Set([...loaded, ...typesOnly, ...copiedIn, ...loadedByPath])].filter(
     (name) => !(name in manifest.peerDependencies),
   );
   expect(needed.sort()).toEqual(Object.keys(manifest.dependencies));

@@ -1,3 +1,4 @@
+import "reflect-metadata/lite";
 import type { BaseTool } from "../tool/base-tool.js";
 import type { HookResult } from "../tool/hook.js";
 import { checkDecoration, isHooklessTool, readDeclaration, throwFault } from "./check-class.js";

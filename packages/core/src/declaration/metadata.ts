@@ -1,4 +1,6 @@
-import "reflect-metadata/lite";
+// The decorator loads reflect-metadata. A bundle with no decorator leaves it out, so the functions
+// that read a position must work without it.
+import type {} from "reflect-metadata/lite";
 import type { PromptPosition } from "./positions.js";
 
 const POSITION_KEY = Symbol.for("inject-prompt.position");
@@ -8,6 +10,11 @@ export function recordPosition(target: object, position: PromptPosition): void {
   for (const holder of [target, prototypeOf(target)]) {
     if (holder) Reflect.defineMetadata(POSITION_KEY, position, holder);
   }
+}
+
+/** For the class that `defineTool` makes, which no other decorator wraps or copies. */
+export function attachPosition(target: object, position: PromptPosition): void {
+  Object.defineProperty(target, POSITION_KEY, { value: position });
 }
 
 /** The class's own declaration, ignoring what it inherits. */
@@ -21,7 +28,7 @@ export function getPromptPosition(classOrInstance: object): PromptPosition | nul
   return (
     recordedOn(classOrInstance) ??
     nearestPosition(prototypeOf(classOrInstance)) ??
-    Reflect.getMetadata(POSITION_KEY, classOrInstance) ??
+    Reflect.getMetadata?.(POSITION_KEY, classOrInstance) ??
     null
   );
 }
@@ -38,8 +45,11 @@ function nearestPosition(start: object | undefined): PromptPosition | null {
 }
 
 function recordedOn(holder: unknown): PromptPosition | undefined {
-  const canHold = Object(holder) === holder;
-  return canHold ? Reflect.getOwnMetadata(POSITION_KEY, holder as object) : undefined;
+  if (Object(holder) !== holder) return undefined;
+  return (
+    Reflect.getOwnMetadata?.(POSITION_KEY, holder as object) ??
+    Object.getOwnPropertyDescriptor(holder, POSITION_KEY)?.value
+  );
 }
 
 /** An arrow function or a bound class has none. */

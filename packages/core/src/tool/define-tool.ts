@@ -4,7 +4,7 @@ import { checkDefinition, readDeclaration } from "../declaration/check-class.js"
 import type { FINAL_METHODS, FinalMethod } from "../declaration/class-rules.js";
 import type { Declaration, Given, Trust } from "../declaration/declaration-types.js";
 import { definedToolName } from "../declaration/fault-wording.js";
-import { recordPosition } from "../declaration/metadata.js";
+import { attachPosition } from "../declaration/metadata.js";
 import type { PromptPosition } from "../declaration/positions.js";
 import { isObject } from "../shapes.js";
 import { describeValue } from "../text/describe-value.js";
@@ -121,7 +121,7 @@ export function defineTool(options: unknown): BaseTool {
   const { formatPrompt, ...members } = Object.getOwnPropertyDescriptors(options);
   delete members.position;
   if (formatPrompt) Object.defineProperty(Defined.prototype, "formatPrompt", formatPrompt);
-  if (declaration) recordPosition(Defined, declaration as PromptPosition);
+  if (declaration) attachPosition(Defined, declaration as PromptPosition);
   return Object.defineProperties(new Defined(), members);
 }
 
