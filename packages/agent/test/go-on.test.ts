@@ -1,8 +1,10 @@
 // A session can always go on: after a pause, a crash, an unread stream, or a history that was cut.
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { jest } from "@jest/globals";
 import { APICallError } from "ai";
-import { SnapshotError } from "inject-prompt";
+import { MultimodalPrompt, SnapshotError } from "inject-prompt";
 import { Agent, ChatLLM, DeskLLM, SessionBusyError } from "inject-prompt/agent";
 import { scriptedModel } from "inject-prompt/testing";
 import { callable, injecting, memoryLogger } from "../../core/test/support.js";
@@ -215,4 +217,23 @@ describe("another model's history", () => {
     const prompt = await sentTo(scriptedModel(["ok"]), exchange("a").slice(1));
     expect(prompt.map(({ role }) => role)).toEqual(["user", "assistant", "tool", "assistant", "user"]);
   });
+});
+
+test("a tool whose image cannot be downloaded fails alone, and visibly", async () => {
+  const server = createServer((_request, response) => response.writeHead(404).end());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const image = `http://127.0.0.1:${server.address().port}/chart.png`;
+  const tools = [
+    injecting("chart", () => new MultimodalPrompt({ parts: [{ type: "image", image }] })),
+    injecting("notes", () => "Notes."),
+  ];
+  const { session, model, receipts } = await chatSession(["Hello."], tools);
+  model.supportedUrls = {};
+  await session.run("Hi").finally(() => server.close());
+
+  expect(lines(model.requests[0].prompt)).toEqual(["system: [notes: Notes.]", "user: Hi"]);
+  expect(receipts[0].tools).toMatchObject([
+    { outcome: "failed", error: expect.stringContaining("the download failed") },
+    { outcome: "injected" },
+  ]);
 });

@@ -1,5 +1,6 @@
 import { openSession } from "inject-prompt";
-import { withToolSession } from "inject-prompt/openai";
+import * as anthropic from "inject-prompt/anthropic";
+import * as openai from "inject-prompt/openai";
 import { before, type Host, ID, summarised } from "../shop.js";
 
 function completionOf(reply) {
@@ -8,6 +9,17 @@ function completionOf(reply) {
   return { choices: [{ message: { role: "assistant", ...body } }] };
 }
 
+function messageOf(reply) {
+  const block = reply.id ? { type: "tool_use", ...reply } : { type: "text", text: reply };
+  return { role: "assistant", content: [block], stop_reason: reply.id ? "tool_use" : "end_turn" };
+}
+
+export const OPENAI = { withToolSession: openai.withToolSession, toReply: completionOf };
+export const ANTHROPIC = { withToolSession: anthropic.withToolSession, toReply: messageOf };
+
+/** Anthropic's tool results are user messages too. */
+const isQuestion = ({ role, content }) => role === "user" && typeof content === "string";
+
 function compacted(messages, compaction) {
   if (!compaction || messages.length < 7) return messages;
   if (compaction === "prunes") return [messages[0], ...messages.slice(-2)];
@@ -15,7 +27,7 @@ function compacted(messages, compaction) {
 }
 
 /** The adapters for the official clients share their loop, and it sees only whole replies. */
-export const openaiHost: Host = ({ store, script, tools, options, delivery }) => {
+export const clientHost = ({ withToolSession, toReply }): Host => ({ store, script, tools, options, delivery }) => {
   let messages = [];
   let pending;
   const open = () => openSession(store, ID, { ...options, tools: tools() });
@@ -27,7 +39,7 @@ export const openaiHost: Host = ({ store, script, tools, options, delivery }) =>
     do {
       const request = { model: "any", messages: compacted(messages, compaction) };
       const call = await adapter.prepare(request, { signal, turn });
-      round = await call.runTools(script.next(call.request.messages).then(completionOf));
+      round = await call.runTools(script.next(call.request).then(toReply));
       messages.push(...round.messages);
     } while (round.continues);
     ({ pending } = round);
@@ -36,7 +48,7 @@ export const openaiHost: Host = ({ store, script, tools, options, delivery }) =>
   return {
     open,
     async say(content, { edit, ...rest } = {}) {
-      messages = [...before(messages, edit), { role: "user", content }];
+      messages = [...before(messages, edit, isQuestion), { role: "user", content }];
       await finish(await connect(), rest);
     },
     async approve() {
