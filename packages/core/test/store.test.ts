@@ -40,7 +40,11 @@ describe("a store", () => {
     await session.call("cart", { item: "hat" });
     store.delete("a");
 
-    await expect(session.call("cart", { item: "socks" })).rejects.toThrow(SessionConflictError);
+    expect(await session.call("cart", { item: "socks" })).toMatchObject({
+      isError: true,
+      text: expect.stringMatching(/the tool ran.*changed by another run/),
+    });
+    await expect(session.call("cart", { item: "belt" })).rejects.toThrow(SessionConflictError);
     expect(store.size).toBe(0);
   });
 

@@ -23,6 +23,8 @@ interface Match {
   readonly differing: number;
   /** Whether the history has every turn of the branch. */
   readonly isWhole: boolean;
+  /** Whether the history has the turn before the node just before it. */
+  readonly isNext: boolean;
   /** Whether the turn before the node is no longer known. */
   readonly isCut: boolean;
 }
@@ -65,8 +67,10 @@ function match(
       if (differs(turn, exchange)) differing++;
     }
   }
-  const isCut = !parentOf(node, byId);
-  return { node, matched, differing, isWhole: skipped === 0 && turn !== undefined, isCut };
+  const parent = parentOf(node, byId);
+  const isWhole = skipped === 0 && turn !== undefined;
+  const isNext = parent !== undefined && parent.input === history.at(-2)?.input;
+  return { node, matched, differing, isWhole, isNext, isCut: !parent };
 }
 
 function parentOf(node: TurnNode, byId: ReadonlyMap<number, TurnNode>): TurnNode | undefined {
@@ -85,6 +89,7 @@ function better(best: Match | undefined, next: Match): Match {
   const lead =
     agreeing(next) - agreeing(best) ||
     next.matched - best.matched ||
-    Number(next.isWhole) - Number(best.isWhole);
+    Number(next.isWhole) - Number(best.isWhole) ||
+    Number(next.isNext) - Number(best.isNext);
   return lead >= 0 ? next : best;
 }
