@@ -42,7 +42,9 @@ async function reply({ prompt }) {
   }
   const name = ["cart", "seen"][step];
   if (!name) return prompt[0].content.match(/^(cart|seen): .*/gm).join(" ");
-  return { toolCalls: [{ id: randomUUID(), name, input: { item: prompt[asked].content[0].text } }] };
+  return {
+    toolCalls: [{ id: randomUUID(), name, input: { item: prompt[asked].content[0].text } }],
+  };
 }
 
 export const model = scriptedModel(Array(10_000).fill(reply));

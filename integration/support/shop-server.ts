@@ -6,7 +6,10 @@ import { text } from "node:stream/consumers";
 import { answer } from "./recipe.js";
 
 const server = createServer(async (incoming, outgoing) => {
-  const request = new Request("http://shop.invalid", { method: "POST", body: await text(incoming) });
+  const request = new Request("http://shop.invalid", {
+    method: "POST",
+    body: await text(incoming),
+  });
   try {
     const { body } = await answer(request, String(incoming.headers["x-user"]));
     for await (const chunk of body) outgoing.write(chunk);

@@ -21,7 +21,8 @@ describe("between two steps", () => {
 
   test("a save keeps the finished calls, and continue runs only the others", async () => {
     const ran = [];
-    const tools = () => ["pay", "ship", "mail"].map((name) => callable(name, () => `${ran.push(name)}`));
+    const tools = () =>
+      ["pay", "ship", "mail"].map((name) => callable(name, () => `${ran.push(name)}`));
     const { agent, model } = agentWith([three, "Done."], tools);
     const first = await agent.createSession();
     let snapshot;
@@ -35,7 +36,10 @@ describe("between two steps", () => {
     expect(session.waiting.map(({ toolName }) => toolName)).toEqual(["ship", "mail"]);
     expect((await session.continue()).text).toBe("Done.");
     expect(ran).toEqual(["pay", "ship", "mail"]);
-    expect(lines(session.history)).toEqual([...lines(model.requests[1].prompt), "assistant: Done."]);
+    expect(lines(session.history)).toEqual([
+      ...lines(model.requests[1].prompt),
+      "assistant: Done.",
+    ]);
     expect(lines(session.history)[2]).toBe("tool: 1 | 2 | 3");
     expect([session.isUnfinished, session.waiting]).toEqual([false, []]);
     await expect(session.continue()).rejects.toThrow("no unfinished turn");
@@ -56,11 +60,16 @@ describe("between two steps", () => {
     const session = await agent.openSession(store, "a");
     await session.continue();
     expect(ran).toEqual(["pay", "ship", "mail"]);
-    expect(lines(session.history)[2]).toBe("tool: ok | Error: the run was stopped before this call finished. | ok");
+    expect(lines(session.history)[2]).toBe(
+      "tool: ok | Error: the run was stopped before this call finished. | ok",
+    );
   });
 
   test("a call with malformed arguments does not wait, since it would run with none", async () => {
-    const { session } = await chatSession([calling("pay", "{oops")], [callable("pay", () => "paid")]);
+    const { session } = await chatSession(
+      [calling("pay", "{oops")],
+      [callable("pay", () => "paid")],
+    );
     for await (const event of session.stream("Buy")) if (event.type === "tool-call") break;
     expect([session.isUnfinished, session.waiting]).toEqual([true, []]);
   });
@@ -77,7 +86,9 @@ describe("between two steps", () => {
     });
     const pause = new AbortController();
     const first = await agent.openSession(store, "a");
-    await expect(first.run("Buy", { signal: pause.signal, approve: () => pause.abort() })).rejects.toThrow();
+    await expect(
+      first.run("Buy", { signal: pause.signal, approve: () => pause.abort() }),
+    ).rejects.toThrow();
 
     await (await agent.openSession(store, "a")).continue({ approve: () => true });
     expect(prompts[1]).toMatch(/\[1\] Terms 1[^]*receipt 7/);
@@ -85,20 +96,23 @@ describe("between two steps", () => {
   });
 });
 
-test.each(["text", "tool-call", "tool-result"])("a stream that is left at a %s event and aborted frees the session", async (stop) => {
-  const replies = [{ text: "One moment.", ...calling("pay") }, "Again."];
-  const { session } = await chatSession(replies, [callable("pay", () => "paid")]);
-  const client = new AbortController();
-  const stream = session.stream("Buy", { signal: client.signal });
-  while ((await stream.next()).value.type !== stop);
-  client.abort(new Error("gone"));
+test.each(["text", "tool-call", "tool-result"])(
+  "a stream that is left at a %s event and aborted frees the session",
+  async (stop) => {
+    const replies = [{ text: "One moment.", ...calling("pay") }, "Again."];
+    const { session } = await chatSession(replies, [callable("pay", () => "paid")]);
+    const client = new AbortController();
+    const stream = session.stream("Buy", { signal: client.signal });
+    while ((await stream.next()).value.type !== stop);
+    client.abort(new Error("gone"));
 
-  expect(JSON.stringify(session.save()).includes("paid")).toBe(stop === "tool-result");
-  expect((await session.run("Hello")).text).toBe("Again.");
-  const { history } = session;
-  await expect(stream.next()).rejects.toThrow("gone");
-  expect(session.history).toBe(history);
-});
+    expect(JSON.stringify(session.save()).includes("paid")).toBe(stop === "tool-result");
+    expect((await session.run("Hello")).text).toBe("Again.");
+    const { history } = session;
+    await expect(stream.next()).rejects.toThrow("gone");
+    expect(session.history).toBe(history);
+  },
+);
 
 describe("an edited snapshot", () => {
   async function resumed(edit) {
@@ -113,29 +127,57 @@ describe("an edited snapshot", () => {
 
   test.each([
     [[2, 3], ["assistant: ok"]],
-    [[0, 1], ["user: hi", "assistant: (t)", NO_RESULT, NOTE]],
-    [[0, 1, 2], ["user: hi", "assistant: (t)", "tool: r", NOTE]],
-    [[0, 1, 0, 3], ["user: hi", "assistant: (t)", NO_RESULT, NOTE, "user: hi", "assistant: ok"]],
-    [[0, 1, 3], ["user: hi", "assistant: (t)", NO_RESULT, "assistant: ok"]],
-    [[0, 1, 2, 2, 3], ["user: hi", "assistant: (t)", "tool: r", "assistant: ok"]],
+    [
+      [0, 1],
+      ["user: hi", "assistant: (t)", NO_RESULT, NOTE],
+    ],
+    [
+      [0, 1, 2],
+      ["user: hi", "assistant: (t)", "tool: r", NOTE],
+    ],
+    [
+      [0, 1, 0, 3],
+      ["user: hi", "assistant: (t)", NO_RESULT, NOTE, "user: hi", "assistant: ok"],
+    ],
+    [
+      [0, 1, 3],
+      ["user: hi", "assistant: (t)", NO_RESULT, "assistant: ok"],
+    ],
+    [
+      [0, 1, 2, 2, 3],
+      ["user: hi", "assistant: (t)", "tool: r", "assistant: ok"],
+    ],
   ])("with the messages %j is repaired, with a warning", async (kept, repaired) => {
-    const { session, logger, model } = await resumed((saved) => ({ ...saved, history: kept.map((at) => saved.history[at]) }));
+    const { session, logger, model } = await resumed((saved) => ({
+      ...saved,
+      history: kept.map((at) => saved.history[at]),
+    }));
     await session.run("Go on");
 
-    expect(lines(model.requests[2].prompt)).toEqual(["system: [t: SEG]", ...repaired, "user: Go on"]);
-    expect(logger.entries).toMatchObject([{ level: "warn", message: expect.stringContaining("cut inside") }]);
+    expect(lines(model.requests[2].prompt)).toEqual([
+      "system: [t: SEG]",
+      ...repaired,
+      "user: Go on",
+    ]);
+    expect(logger.entries).toMatchObject([
+      { level: "warn", message: expect.stringContaining("cut inside") },
+    ]);
   });
 
   test("with an edit index out of range is refused", async () => {
-    const error = await resumed((saved) => ((saved.toolSession.record.edits[0].index = 999), saved)).catch((thrown) => thrown);
+    const error = await resumed(
+      (saved) => ((saved.toolSession.record.edits[0].index = 999), saved),
+    ).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(SnapshotError);
     expect(error.message).toMatch(/corrupt at snapshot.record.edits: one is at message 999/);
   });
 });
 
 describe("a long tool result", () => {
-  const failure = (statusCode, message) => new APICallError({ statusCode, message, isRetryable: false });
-  const sizeOfResult = ({ prompt }) => prompt.find(({ role }) => role === "tool").content[0].output.value.length;
+  const failure = (statusCode, message) =>
+    new APICallError({ statusCode, message, isRetryable: false });
+  const sizeOfResult = ({ prompt }) =>
+    prompt.find(({ role }) => role === "tool").content[0].output.value.length;
 
   test.each([
     [5_000_000, failure(400, "maximum context length exceeded"), 20_000],
@@ -160,13 +202,21 @@ describe("another model's history", () => {
   const exchange = (toolCallId) => [
     { role: "user", content: "Add one." },
     { role: "assistant", content: [{ type: "tool-call", toolCallId, toolName: "add", input: {} }] },
-    { role: "tool", content: [{ type: "tool-result", toolCallId, toolName: "add", output: { type: "text", value: "ok" } }] },
+    {
+      role: "tool",
+      content: [
+        { type: "tool-result", toolCallId, toolName: "add", output: { type: "text", value: "ok" } },
+      ],
+    },
     { role: "assistant", content: "Added." },
   ];
   const ids = ["functions.add:0", "functions.add.0", "functions.add:0", "toolu_1", "x".repeat(70)];
 
   async function sentTo(model, history, system?) {
-    const session = await new Agent({ llm: new ChatLLM({ model, system }) }).createSession(undefined, { history });
+    const session = await new Agent({ llm: new ChatLLM({ model, system }) }).createSession(
+      undefined,
+      { history },
+    );
     await session.run("Next.");
     expect(session.history.slice(0, history.length)).toEqual(history);
     return model.requests?.[0].prompt;
@@ -177,9 +227,17 @@ describe("another model's history", () => {
     const fetch = async (_url, init) => {
       body = JSON.parse(init.body);
       const usage = { input_tokens: 1, output_tokens: 1 };
-      return Response.json({ type: "message", content: [{ type: "text", text: "ok" }], stop_reason: "end_turn", usage });
+      return Response.json({
+        type: "message",
+        content: [{ type: "text", text: "ok" }],
+        stop_reason: "end_turn",
+        usage,
+      });
     };
-    await sentTo(createAnthropic({ apiKey: "x", fetch })("claude-sonnet-4-5"), ids.flatMap(exchange));
+    await sentTo(
+      createAnthropic({ apiKey: "x", fetch })("claude-sonnet-4-5"),
+      ids.flatMap(exchange),
+    );
 
     const blocks = body.messages.flatMap(({ content }) => content);
     const calls = blocks.flatMap(({ id }) => id ?? []);
@@ -193,15 +251,32 @@ describe("another model's history", () => {
     ["openai.chat", "gpt-5", /^.{1,40}$/],
     ["moonshot.chat", "kimi-k2", /^(functions|toolu|x)/],
   ])("reaches %s with ids that it takes", async (provider, modelId, legal) => {
-    const prompt = await sentTo(scriptedModel(["ok"], { provider, modelId }), ids.flatMap(exchange));
-    const sent = prompt.flatMap(({ content }) => content).flatMap(({ toolCallId }) => toolCallId ?? []);
+    const prompt = await sentTo(
+      scriptedModel(["ok"], { provider, modelId }),
+      ids.flatMap(exchange),
+    );
+    const sent = prompt
+      .flatMap(({ content }) => content)
+      .flatMap(({ toolCallId }) => toolCallId ?? []);
     expect(sent).toEqual(Array(10).fill(expect.stringMatching(legal)));
   });
 
   test.each([
-    ["lmstudio.chat", "qwen3", ["system: Be brief.\n\nFirst.\n\nSecond.", "user: Hi", "assistant: Hello."]],
-    ["anthropic.messages", "claude-sonnet-4-5", ["system: Be brief.", "system: First.", "system: Second.", "user: Hi", "assistant: Hello."]],
-    ["openai.chat", "gpt-5", ["system: Be brief.", "system: First.", "user: Hi", "assistant: Hello.", "system: Second."]],
+    [
+      "lmstudio.chat",
+      "qwen3",
+      ["system: Be brief.\n\nFirst.\n\nSecond.", "user: Hi", "assistant: Hello."],
+    ],
+    [
+      "anthropic.messages",
+      "claude-sonnet-4-5",
+      ["system: Be brief.", "system: First.", "system: Second.", "user: Hi", "assistant: Hello."],
+    ],
+    [
+      "openai.chat",
+      "gpt-5",
+      ["system: Be brief.", "system: First.", "user: Hi", "assistant: Hello.", "system: Second."],
+    ],
   ])("has its summaries where %s takes them", async (provider, modelId, expected) => {
     const history = [
       { role: "system", content: "First." },
@@ -215,7 +290,13 @@ describe("another model's history", () => {
 
   test("that begins with a tool call gets a user message before it", async () => {
     const prompt = await sentTo(scriptedModel(["ok"]), exchange("a").slice(1));
-    expect(prompt.map(({ role }) => role)).toEqual(["user", "assistant", "tool", "assistant", "user"]);
+    expect(prompt.map(({ role }) => role)).toEqual([
+      "user",
+      "assistant",
+      "tool",
+      "assistant",
+      "user",
+    ]);
   });
 });
 

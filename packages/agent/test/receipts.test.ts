@@ -103,14 +103,18 @@ test.each([
 ])("the rows, whose tokens are counted on reading, are %s", async (_, onReceipt, expected) => {
   const { collect } = PromptCollector.prototype;
   let reads = 0;
-  const spy = jest.spyOn(PromptCollector.prototype, "collect").mockImplementation(function (...args) {
+  const spy = jest.spyOn(PromptCollector.prototype, "collect").mockImplementation(function (
+    ...args
+  ) {
     const collection = collect.apply(this, args);
     return Object.defineProperty({ segments: collection.segments }, "receipt", {
       enumerable: true,
       get: () => (reads++, collection.receipt),
     });
   });
-  const { session } = await chatSession(TWO_CALLS, [injecting("notes", () => "Notes."), look()], { onReceipt });
+  const { session } = await chatSession(TWO_CALLS, [injecting("notes", () => "Notes."), look()], {
+    onReceipt,
+  });
   await session.run("Go").finally(() => spy.mockRestore());
   expect(reads).toBe(expected);
 });

@@ -46,7 +46,11 @@ async function sayAll(chat, inputs, history = []) {
 const numbered = (count, from = 0) => Array.from({ length: count }, (_, at) => `item ${from + at}`);
 
 test("the state follows any walk through the branches, also where messages repeat", async () => {
-  const move = fc.record({ from: fc.nat(), goesOn: fc.boolean(), input: fc.constantFrom("yes", "no", "more") });
+  const move = fc.record({
+    from: fc.nat(),
+    goesOn: fc.boolean(),
+    input: fc.constantFrom("yes", "no", "more"),
+  });
   await fc.assert(
     fc.asyncProperty(fc.array(move, { maxLength: 14, size: "max" }), async (moves) => {
       const chat = server();
@@ -68,8 +72,14 @@ test("the state follows any walk through the branches, also where messages repea
 
 test.each([
   ["keeps a window", (history) => history.slice(-2)],
-  ["keeps the first turn and the last", (history) => [...history.slice(0, 2), ...history.slice(-2)]],
-  ["summarises the older turns", (history) => [user(`Summary ${history.length}`), ...history.slice(-2)]],
+  [
+    "keeps the first turn and the last",
+    (history) => [...history.slice(0, 2), ...history.slice(-2)],
+  ],
+  [
+    "summarises the older turns",
+    (history) => [user(`Summary ${history.length}`), ...history.slice(-2)],
+  ],
   ["summarises every turn", (history) => [user(`Summary ${history.length}`)]],
   ["summarises in the assistant's role", (history) => [assistant(`Summary ${history.length}`)]],
   ["keeps only replies", (history) => history.slice(-1)],
@@ -117,14 +127,19 @@ describe("a long conversation", () => {
     expect([chat.items.length, chat.receipt]).toEqual([6, []]);
   });
 
-  test.each([4, 0])("says so, and keeps its state, when asked to go back to turn %i", async (turn) => {
-    const edited = await chat.say(history.slice(0, 2 * turn), "edited");
-    expect(chat.items).toHaveLength(206);
-    expect(chat.receipt).toMatchObject([{ tool: "cart", warning: expect.stringMatching(/not rewound.*200 turns/) }]);
+  test.each([4, 0])(
+    "says so, and keeps its state, when asked to go back to turn %i",
+    async (turn) => {
+      const edited = await chat.say(history.slice(0, 2 * turn), "edited");
+      expect(chat.items).toHaveLength(206);
+      expect(chat.receipt).toMatchObject([
+        { tool: "cart", warning: expect.stringMatching(/not rewound.*200 turns/) },
+      ]);
 
-    await chat.say(edited, "next");
-    expect([chat.items.length, chat.receipt]).toEqual([207, []]);
-  });
+      await chat.say(edited, "next");
+      expect([chat.items.length, chat.receipt]).toEqual([207, []]);
+    },
+  );
 });
 
 test("an edit from before the session was there says so", async () => {
@@ -153,7 +168,11 @@ test("no edit brings back what was erased and forgotten", async () => {
 });
 
 test("a restoreState that throws fails alone, and visibly", async () => {
-  const tool = callable("cart", () => "", { rewinds: true, saveState: () => 1, restoreState: fail(new Error("bug")) });
+  const tool = callable("cart", () => "", {
+    rewinds: true,
+    saveState: () => 1,
+    restoreState: fail(new Error("bug")),
+  });
   const session = new ToolSession({ tools: [tool], logger: memoryLogger() });
   await session.collect("chat", createPromptContext({ input: "One" }));
 

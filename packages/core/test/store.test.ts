@@ -1,13 +1,21 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { jest } from "@jest/globals";
 import { generateText, stepCountIs, streamText } from "ai";
-import { createPromptContext, defineTool, openSession, SessionConflictError, SessionStoreError, ToolSession } from "inject-prompt";
+import {
+  createPromptContext,
+  defineTool,
+  openSession,
+  SessionConflictError,
+  SessionStoreError,
+  ToolSession,
+} from "inject-prompt";
 import { withToolSession } from "inject-prompt/ai-sdk";
 import { scriptedModel } from "inject-prompt/testing";
 import { cart, database, list } from "../../../test/stored/shop.js";
 import { callable, ctx, fail, injecting, memoryLogger } from "./support.js";
 
-const open = (store, logger = memoryLogger()) => openSession(store, "a", { tools: [list("cart")], logger });
+const open = (store, logger = memoryLogger()) =>
+  openSession(store, "a", { tools: [list("cart")], logger });
 const itemsIn = async (store) => (await open(store)).tools[0].saveState();
 const add = (item) => ({ toolCalls: [{ name: "cart", input: { item } }] });
 
@@ -18,7 +26,9 @@ describe("a store", () => {
   ])("%s lets one of two sessions act, and the other runs no tool", async (_, create) => {
     const store = create();
     const sessions = await Promise.all([open(store), open(store)]);
-    const [won, lost] = await Promise.allSettled(sessions.map((session, at) => session.call("cart", { item: `${at}` })));
+    const [won, lost] = await Promise.allSettled(
+      sessions.map((session, at) => session.call("cart", { item: `${at}` })),
+    );
 
     expect([won.status, lost.reason]).toEqual(["fulfilled", expect.any(SessionConflictError)]);
     expect([await itemsIn(store), sessions[1].tools[0].saveState()]).toEqual([["0"], []]);
@@ -63,7 +73,9 @@ describe("a store", () => {
     const { steps } = await generateText({ ...spread, prompt: "Go", stopWhen: stepCountIs(3) });
 
     expect([steps[0].toolResults[0].output, await itemsIn(store)]).toEqual(["1 in all", ["hat"]]);
-    expect(logger.entries).toMatchObject([{ level: "error", error: expect.stringContaining("ECONNRESET") }]);
+    expect(logger.entries).toMatchObject([
+      { level: "error", error: expect.stringContaining("ECONNRESET") },
+    ]);
   });
 
   test("that never answers is given up on", async () => {
@@ -89,7 +101,11 @@ describe("a store", () => {
   test("has a finished tool call although nobody reads the rest of the stream", async () => {
     const store = database();
     const model = scriptedModel([add("hat"), "Done."]);
-    const result = streamText({ ...withToolSession(await open(store), { model }), prompt: "Go", stopWhen: stepCountIs(3) });
+    const result = streamText({
+      ...withToolSession(await open(store), { model }),
+      prompt: "Go",
+      stopWhen: stepCountIs(3),
+    });
     for await (const { type } of result.fullStream) if (type === "tool-result") break;
     expect(await itemsIn(store)).toEqual(["hat"]);
   });
@@ -108,10 +124,16 @@ describe("a turn", () => {
     ["undefined", () => undefined, 2],
   ])("that goes on in another process, after prepare gave %s", async (_, give, prepares) => {
     const prepare = jest.fn(give);
-    const create = () => new ToolSession({ tools: [injecting("docs", () => "x", { prepare })], logger: memoryLogger() });
+    const create = () =>
+      new ToolSession({
+        tools: [injecting("docs", () => "x", { prepare })],
+        logger: memoryLogger(),
+      });
     const first = create();
     await first.collect("chat", createPromptContext({ input: "Go" }));
-    await create().restore(first.save()).collect("chat", createPromptContext({ input: "Go", step: 1 }));
+    await create()
+      .restore(first.save())
+      .collect("chat", createPromptContext({ input: "Go", step: 1 }));
     expect(prepare).toHaveBeenCalledTimes(prepares);
   });
 
@@ -120,9 +142,13 @@ describe("a turn", () => {
     ["streamText", (settings) => streamText(settings).consumeStream()],
   ])("that ends on a tool call is not taken up by the next %s", async (_, run) => {
     const inputs = [];
-    const docs = injecting("docs", () => "x", { prepare: ({ inputText }) => inputs.push(inputText) });
+    const docs = injecting("docs", () => "x", {
+      prepare: ({ inputText }) => inputs.push(inputText),
+    });
     const session = new ToolSession({ tools: [docs, list("cart")] });
-    const spread = withToolSession(session, { model: scriptedModel([add("a"), add("b"), add("c")]) });
+    const spread = withToolSession(session, {
+      model: scriptedModel([add("a"), add("b"), add("c")]),
+    });
     for (const prompt of ["One", "Two", "Two"]) await run({ ...spread, prompt });
     expect(inputs).toEqual(["One", "Two", "Two"]);
   });
@@ -162,15 +188,28 @@ describe("forget", () => {
   });
 
   test("refuses a misspelt name, which would erase nothing", () => {
-    expect(() => new ToolSession({ tools: [list("cart")] }).forget("carts")).toThrow(/Did you mean "cart"/);
+    expect(() => new ToolSession({ tools: [list("cart")] }).forget("carts")).toThrow(
+      /Did you mean "cart"/,
+    );
   });
 });
 
 test("dispose reaches each of the session's own tools once, last first, and ends the session", async () => {
   const [disposed, logger] = [[], memoryLogger()];
   const tool = (name, members = {}) =>
-    defineTool({ name, description: name, execute() {}, dispose: async () => disposed.push(name), ...members });
-  const tools = [tool("a"), tool("b", { dispose: fail(new Error("bug")) }), tool("c"), tool("d", { shared: true })];
+    defineTool({
+      name,
+      description: name,
+      execute() {},
+      dispose: async () => disposed.push(name),
+      ...members,
+    });
+  const tools = [
+    tool("a"),
+    tool("b", { dispose: fail(new Error("bug")) }),
+    tool("c"),
+    tool("d", { shared: true }),
+  ];
   const session = new ToolSession({ tools, logger });
   await Promise.all([session.dispose(), session.dispose()]);
 
@@ -187,11 +226,17 @@ describe("format versions", () => {
 
   test("each has a fixture", () => {
     const { version } = create().save();
-    expect(names).toEqual(Array.from({ length: version }, (_, at) => `tool-session-v${at + 1}.json`));
+    expect(names).toEqual(
+      Array.from({ length: version }, (_, at) => `tool-session-v${at + 1}.json`),
+    );
   });
 
   test.each(names)("%s opens whole", (name) => {
     const { version, ...content } = JSON.parse(readFileSync(new URL(name, folder), "utf8"));
-    expect(create().restore({ ...content, version }).save()).toMatchObject(content);
+    expect(
+      create()
+        .restore({ ...content, version })
+        .save(),
+    ).toMatchObject(content);
   });
 });

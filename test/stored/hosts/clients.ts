@@ -27,35 +27,39 @@ function compacted(messages, compaction) {
 }
 
 /** The adapters for the official clients share their loop, and it sees only whole replies. */
-export const clientHost = ({ withToolSession, toReply }): Host => ({ store, script, tools, options, delivery }) => {
-  let messages = [];
-  let pending;
-  const open = () => openSession(store, ID, { ...options, tools: tools() });
-  const connect = async () => withToolSession(await open(), { delivery });
+export const clientHost =
+  ({ withToolSession, toReply }): Host =>
+  ({ store, script, tools, options, delivery }) => {
+    let messages = [];
+    let pending;
+    const open = () => openSession(store, ID, { ...options, tools: tools() });
+    const connect = async () => withToolSession(await open(), { delivery });
 
-  async function finish(adapter, { compaction, signal } = {}) {
-    const turn = {};
-    let round;
-    do {
-      const request = { model: "any", messages: compacted(messages, compaction) };
-      const call = await adapter.prepare(request, { signal, turn });
-      round = await call.runTools(script.next(call.request).then(toReply));
-      messages.push(...round.messages);
-    } while (round.continues);
-    ({ pending } = round);
-  }
+    async function finish(adapter, { compaction, signal } = {}) {
+      const turn = {};
+      let round;
+      do {
+        const request = { model: "any", messages: compacted(messages, compaction) };
+        const call = await adapter.prepare(request, { signal, turn });
+        round = await call.runTools(script.next(call.request).then(toReply));
+        messages.push(...round.messages);
+      } while (round.continues);
+      ({ pending } = round);
+    }
 
-  return {
-    open,
-    async say(content, { edit, ...rest } = {}) {
-      messages = [...before(messages, edit, isQuestion), { role: "user", content }];
-      await finish(await connect(), rest);
-    },
-    async approve() {
-      const adapter = await connect();
-      const decisions = { [pending[0].toolCallId]: true };
-      messages.push(...(await adapter.resume({ model: "any", messages }, { decisions })).messages);
-      await finish(adapter);
-    },
+    return {
+      open,
+      async say(content, { edit, ...rest } = {}) {
+        messages = [...before(messages, edit, isQuestion), { role: "user", content }];
+        await finish(await connect(), rest);
+      },
+      async approve() {
+        const adapter = await connect();
+        const decisions = { [pending[0].toolCallId]: true };
+        messages.push(
+          ...(await adapter.resume({ model: "any", messages }, { decisions })).messages,
+        );
+        await finish(adapter);
+      },
+    };
   };
-};
