@@ -312,7 +312,7 @@ test("a tool whose image cannot be downloaded fails alone, and visibly", async (
   model.supportedUrls = {};
   await session.run("Hi").finally(() => server.close());
 
-  expect(lines(model.requests[0].prompt)).toEqual(["system: [notes: Notes.]", "user: Hi"]);
+  expect(lines(model.requests[0].prompt)).toEqual(["system: Notes.", "user: Hi"]);
   expect(receipts[0].tools).toMatchObject([
     { outcome: "failed", error: expect.stringContaining("the download failed") },
     { outcome: "injected" },
