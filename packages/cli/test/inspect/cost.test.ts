@@ -87,6 +87,7 @@ describe("what incremental delivery would have saved", () => {
   test.each([
     ["ephemeral", "a clock", (step: number) => `It is 10:${10 + step}.`],
     ["ephemeral", "an edited file", file],
+    ["ephemeral", "a file whose end is edited", (step: number) => file(20 - (step % 2))],
     ["append", "an edited file", file],
   ])("over %s delivery of %s is close to what it then saves", async (delivery, _, hook) => {
     const [before, after] = [await run(delivery, hook), await run("incremental", hook)];

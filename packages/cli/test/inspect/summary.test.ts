@@ -17,7 +17,7 @@ describe("the summary", () => {
 Tool     Position                                                Tokens  Max  Cost  Max hook  Max prepare  Outcomes
 manual   before_input_msg_prompt                                     60   10   223    1.0 ms            -  6 truncated, 2 silent
 profile  system_msg_prompt                                           48    8    68    0.6 ms            -  6 injected, 2 silent
-notes    after_input_msg_prompt, current_desk_screenshot_prompt      28    4   278    0.9 ms            -  8 injected
+notes    after_input_msg_prompt, current_desk_screenshot_prompt      28    4   295    0.9 ms            -  8 injected
 broken   system_msg_prompt                                            0    0     0    0.2 ms            -  6 failed, 2 silent
 weather  before_input_msg_prompt                                      0    0     0    0.0 ms        51 ms  6 timed-out, 2 silent
 trivia   after_intermediate_msg_prompt                                0    0     0    0.1 ms            -  6 dropped, 2 silent
@@ -27,6 +27,7 @@ off      system_msg_prompt                                            0    0    
 Counted by    Calls  Input  Cache read  Cache write   Cost
 our estimate      8  1,194         374          820  1,062
 Cost is in ordinary input tokens, with a cache read at 0.1 and a write at 1.25.
+In 6 calls, incremental delivery would have saved about 91 (13%).
 
 Left out or cut
   broken failed (6 calls, first #1): The index is closed.
@@ -36,7 +37,7 @@ Left out or cut
 
 First to change the request, so that a prompt cache misses
   notes changed its text (1 call, #2)
-  the application's current_desk_screenshot_prompt moved; its text is the same (1 call, #4)
+  notes moved; its text changed too (1 call, #4)
   manual moved; its text is the same (1 call, #5)
   the history was edited (1 call, #8)
 

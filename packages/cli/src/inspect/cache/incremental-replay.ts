@@ -84,7 +84,7 @@ export class IncrementalReplay {
     const sizes = { blocks: currentBlocks(call, layout), conversation, system, kept };
     const thinking = call.placement?.bindsThinking && { isInUse: call.step > 0 };
     const would = estimateIncremental(before?.estimate, { ...sizes, thinking }, this.#prices);
-    const did = cacheUse(before?.layout ?? [], layout, sizes);
+    const did = cacheUse(before ? stillCached(before, blocks) : [], layout, sizes);
     const weight = 2 * layout.length + would.state.sent.length + (2 * chars) / CHARS_PER_ITEM;
     this.#lines.set(call, { blocks, layout, estimate: would.state }, Math.ceil(weight));
 
@@ -92,6 +92,15 @@ export class IncrementalReplay {
       Math.round(costOf(read + written, read, this.#prices));
     return { actual: price(did), incremental: price(would) };
   }
+}
+
+/** As in our estimate of the call, a cache serves no part of a block that has changed. */
+function stillCached({ blocks, layout }: Replayed, now: Replayed["blocks"]): Layout {
+  const kept = new Set([...blocks].flatMap(([key, block]) => (now.has(key) ? block : [])));
+  return layout.map(({ block, offset }) => ({
+    block: kept.has(block) ? block : { ...block, parts: [] },
+    offset,
+  }));
 }
 
 function* ownBlocks({ request }: StoredCall): Generator<[string, Block]> {
