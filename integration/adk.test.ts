@@ -1,26 +1,22 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
 import { Gemini, InMemoryRunner, LlmAgent, StreamingMode } from "@google/adk";
+import { jest } from "@jest/globals";
 import { converseStrictly } from "../packages/adapters/test/conformance/strict-api.js";
 import { conformance } from "../packages/adapters/test/conformance/suite.js";
-import { connect } from "../test/providers/targets.js";
 import { withToolSession } from "./adk/with-tool-session.js";
 import { adkHost } from "./support/adk-host.js";
+import { geminiServer } from "./support/gemini-server.js";
 
 conformance("the example adapter for Google ADK", adkHost);
+
+afterEach(() => jest.restoreAllMocks());
 
 test.each([StreamingMode.NONE, StreamingMode.SSE])(
   "ADK's own Gemini class sends what Gemini accepts (streaming: %s)",
   async (streamingMode) => {
-    const { server } = connect("Gemini");
-    // Google's client takes no `fetch`, so the strict server gets a port.
-    const relay = createServer(async (request, response) => {
-      const reply = await server.fetch(request.url, { body: await text(request) });
-      response.writeHead(reply.status, Object.fromEntries(reply.headers)).end(await reply.text());
-    });
-    await once(relay.listen(0, "127.0.0.1"), "listening");
-    const httpOptions = { baseUrl: `http://127.0.0.1:${relay.address().port}` };
+    const server = geminiServer(streamingMode === StreamingMode.SSE);
+    // ADK's class takes no `fetch`. With the global one replaced, no request can leave.
+    jest.spyOn(globalThis, "fetch").mockImplementation(server.fetch);
+    const httpOptions = { baseUrl: "http://127.0.0.1:9" };
     const model = new Gemini({ model: "gemini-3-pro-preview", apiKey: "test", vertexai: false });
 
     await converseStrictly(server, (session) => {
@@ -42,6 +38,8 @@ test.each([StreamingMode.NONE, StreamingMode.SSE])(
           .flatMap((event) => event.errorMessage ?? event.content?.parts.at(-1).text ?? [])
           .at(-1);
       };
-    }).finally(() => relay.close().closeAllConnections());
+    });
+    const hosts = fetch.mock.calls.map(([url]) => new URL(url).origin);
+    expect(hosts).toEqual(Array(5).fill(httpOptions.baseUrl));
   },
 );
