@@ -45,7 +45,7 @@ describe("the built program", () => {
     const files = {
       "tsconfig.json": tsconfig,
       "base.ts":
-        "import './dist/a.js'; export class Base {} export const defineTool = (tool) => tool;",
+        "import './dist/a.js'; export class Base {} class BaseTool {} export const defineTool = (tool) => tool;",
       "a.ts":
         'import { Base } from "@/base"; import { Module } from "nest"; @Module() class A extends Base {}',
       "b.ts": 'import { Base, defineTool } from "./base.js"; register(Base); defineTool({});',

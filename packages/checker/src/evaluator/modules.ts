@@ -145,6 +145,9 @@ class Module implements Namespace {
     const modules = [...(whole ? [whole] : []), ...likeliestFirst(stars, name)];
     const opaque: Value[] = [];
     for (const star of modules) {
+      const from = ts.isExportDeclaration(star) && star.moduleSpecifier;
+      const specifier = from && ts.isStringLiteral(from) && from.text;
+      if (specifier && !evaluator.program.mayExport(specifier, source.path, name)) continue;
       const module = evaluator.evaluate(star, undefined);
       const found =
         module instanceof Module

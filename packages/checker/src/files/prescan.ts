@@ -1,6 +1,6 @@
 // Decides from text alone, without the compiler, which files and imports cannot lead to a tool.
 // It may answer "may" too often, which only costs a parse.
-import { namesUs } from "../syntax/our-names.js";
+import { namesBaseTool, namesDefineTool, namesUs } from "../syntax/our-names.js";
 import type { ImportGraph } from "./import-graph.js";
 import { Reachability } from "./reachability.js";
 
@@ -18,7 +18,9 @@ const SHAPES = [
 const DECORATOR = /(?:^|[;}=(]|\b(?:export|default|return))[ \t]*@[\p{L}_$(]/mu;
 
 const hasShape = (text: string): boolean =>
-  SHAPES.some((shape) => shape.test(text)) || (text.includes("class") && DECORATOR.test(text));
+  namesBaseTool(text) ||
+  SHAPES.some((shape) => shape.test(text)) ||
+  (text.includes("class") && DECORATOR.test(text));
 
 const RE_EXPORT = /\bexport\s*[*{]|\bmodule\.exports\b|__exportStar/;
 
@@ -35,7 +37,7 @@ export class Prescan {
   ) {
     const imports = (path: string): readonly string[] => graph.importsOf(path);
     const defines = (path: string): boolean =>
-      graph.text(path).includes("defineTool") && this.mayLeadToUs(path);
+      namesDefineTool(graph.text(path)) && this.mayLeadToUs(path);
     this.#toUs = new Reachability((path) => graph.namesUs(path), imports, limit);
     this.#toDefineTool = new Reachability(defines, imports, limit);
     this.#toFactory = new Reachability(
@@ -60,7 +62,7 @@ export class Prescan {
    */
   mayDefineTool(path: string, text: string): boolean {
     const imports = (): readonly string[] => this.graph.importsIn(path, text);
-    if (text.includes("defineTool")) return namesUs(text) || this.#toUs.from(imports());
+    if (namesDefineTool(text)) return namesUs(text) || this.#toUs.from(imports());
     return (namesUs(text) ? this.#toDefineTool : this.#toFactory).from(imports());
   }
 

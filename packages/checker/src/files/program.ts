@@ -5,8 +5,10 @@ import { type Source, sourceOf } from "../syntax/source.js";
 import type { Disk } from "./disk.js";
 import { asCompilerOutput, realPath, type Unreadable } from "./read-text.js";
 import type { SourceCache } from "./source-cache.js";
+import { isRelative } from "./specifiers.js";
 import type { TypeDeclaration, TypedProgram } from "./typed-program.js";
 
+const EXPORTS_UNSEEN = /\bexport\s*(?:type\s*)?[*=]|\bexports\b/;
 const OUR_ENTRY = /[\\/]packages[\\/]core[\\/]src[\\/]index\.[.\w]+$/;
 
 /** The files that one check sees: the checked text, and others as they are on disk at first use. */
@@ -61,6 +63,14 @@ export class Program {
       .filter((path) => this.disk.prescan.mayLeadToUs(path))
       .map((path) => this.open(path))
       .filter((source) => "ast" in source);
+  }
+
+  /** Whether `export * from` a module may give a name, judged without parsing the module. */
+  mayExport(specifier: string, importer: string, name: string): boolean {
+    const resolution = isRelative(specifier) && this.disk.resolver.resolve(specifier, importer);
+    if (!resolution || !("path" in resolution) || resolution.path === this.entry.path) return true;
+    const text = this.disk.layout.read(resolution.path);
+    return typeof text !== "string" || text.includes(name) || EXPORTS_UNSEEN.test(text);
   }
 
   get hasTypes(): boolean {

@@ -1,5 +1,5 @@
 import { ts } from "../compiler.cjs";
-import { namesUs } from "./our-names.js";
+import { namesBaseTool, namesUs } from "./our-names.js";
 import { memo } from "../memo.js";
 import { isAssignment } from "./nodes.js";
 
@@ -67,7 +67,7 @@ export function parseSource(path: string, text: string): Source {
   const source = {
     path,
     text,
-    namesUs: namesUs(text),
+    namesUs: namesUs(text) || namesBaseTool(text),
     ast,
     syntaxErrors,
     classes,
