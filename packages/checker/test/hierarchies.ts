@@ -43,6 +43,8 @@ const MEMBERS = {
   getter: `get formatPrompt() { return () => "text"; }`,
   invoke: "invoke() {}",
   toPrompt: "toPrompt = () => null;",
+  untrusted: "readonly untrusted = true;",
+  trusted: "readonly untrusted = false;",
 };
 
 const classSpec = fc.record({
@@ -65,6 +67,7 @@ const classSpec = fc.record({
     "getter",
   ),
   override: mostly(24, "none", "invoke", "toPrompt"),
+  trust: mostly(4, "none", "untrusted", "untrusted", "trusted"),
   declarations: mostly(6, 1, 0, 0, 0, 0, 2).chain((length) =>
     fc.array(declaration, { minLength: length, maxLength: length }),
   ),
@@ -128,7 +131,7 @@ function classFile(spec: ClassSpec, index: number, parent: number | undefined) {
     abstract: `abstract class ${name}`,
     expression: `const ${name} = class`,
   }[spec.form];
-  const body = `name = "tool"; description = "A tool."; execute() {}\n${MEMBERS[spec.hook]}\n${MEMBERS[spec.override]}`;
+  const body = `name = "tool"; description = "A tool."; execute() {}\n${MEMBERS[spec.hook]}\n${MEMBERS[spec.override]}\n${MEMBERS[spec.trust]}`;
   return [
     ...head,
     ...before,

@@ -22,6 +22,18 @@ Found 3 tools in 3 files; 1 without a declaration.
     });
   });
 
+  test("it shows a tool from defineTool beside the classes", async () => {
+    const cwd = writeProject({
+      "a.ts": RIGHT_TOOL,
+      "b.ts": `import { defineTool as define } from "inject-prompt";
+export const make = () =>
+  define({ name: "notes", position: { chat: null, desk: "system_prompt" }, formatPrompt: () => "" });`,
+    });
+    const { stdout } = await runCli(["list"], { cwd });
+    expect(stdout).toMatch(/^defineTool\("notes"\) +notes +- +system_prompt +b\.ts:3$/m);
+    expect(stdout).toContain("Found 2 tools in 2 files");
+  });
+
   test("it prints no table when nothing injects", async () => {
     expect((await runCli(["list", "c.ts"], { cwd })).stdout).toBe(
       "Found 1 tool in 1 file; 1 without a declaration.\n",
