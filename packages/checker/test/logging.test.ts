@@ -14,6 +14,7 @@ export const debugLogger = logger;
 export const out = logger;
 export const getLogger = () => new Logger();
 export function logEvent(text) { logger.write("info", text); }
+export function writeLog(text) { logger.write("info", text); }
 export function warn(text) { process.stderr.write(text); }`;
 
 const logging = (body: string, members = "") => ({
@@ -21,7 +22,7 @@ const logging = (body: string, members = "") => ({
   "t.ts": toolWith(
     body,
     members,
-    `${FS} import { Logger, logger, debugLogger, out, getLogger, logEvent, warn } from "./log.js";`,
+    `${FS} import { Logger, logger, debugLogger, out, getLogger, logEvent, warn, writeLog } from "./log.js";`,
   ),
 });
 
@@ -32,6 +33,7 @@ describe("the project's own logger, which writes to a file,", () => {
     ['out.debug("asked");'],
     ['getLogger().child({}).debug("asked");'],
     ['logEvent("asked");'],
+    ['writeLog("asked");'],
     ['logger.write("info", "asked");'],
     ['ctx.step > 1 && warn("asked");'],
     ['this.#log.debug("asked");', "#log = new Logger();"],
@@ -57,6 +59,8 @@ test.each([
   ["function logEvent2() { fetch(url); }", "logEvent2();"],
   ['const git = { log: () => read("HEAD") };', "return git.log();"],
   ['const readLog = () => read("app.log");', "return readLog();"],
+  ['let text; function loadChangeLog() { text = read("CHANGES"); }', "loadChangeLog();"],
+  ['const cache = { refreshAuditLog() { fs.promises.readFile("a"); } };', "cache.refreshAuditLog();"],
   ['const changeLog = { info: () => read("CHANGES") };', "return changeLog.info();"],
   ['const auditLog = { all: () => read("audit") };', "return auditLog.all();"],
 ])("logging hides no IO at the same call: %s", (helper, body) => {

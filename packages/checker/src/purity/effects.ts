@@ -5,6 +5,7 @@ import { libraryName } from "./library-name.js";
 
 export type Effect =
   | "file"
+  | "read"
   | "network"
   | "process"
   | "stream"
@@ -31,6 +32,7 @@ const FUNCTIONS: readonly (readonly [module: RegExp, name: RegExp, effect: Effec
   [/^perf_hooks$/, /^performance\.now$/, "clock"],
   [/^os$/, /^uptime$/, "clock"],
   [/^crypto$/, /^(?:webcrypto\.)?(?:random\w+|getRandomValues|generateKey\w*)$/, "randomness"],
+  [/^(?:fs|graceful-fs|fs-extra)$/, /^(?:promises\.)?(?:read|createReadStream)/, "read"],
   [
     /^(?:fs|graceful-fs|fs-extra|glob|fast-glob|globby|tinyglobby|chokidar)$/,
     /^(?!.*constants|hasMagic|isDynamicPattern|(?:un)?escape|convertPathToPattern)/,

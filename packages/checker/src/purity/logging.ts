@@ -8,7 +8,7 @@ const LEVEL = /^(?:log|trace|debug|verbose|silly|info|notice|warn|warning|error|
 const LOGGER = /^[#_$]*(?:console|log)$|logger$/i;
 /** `auditLog` may be a logger, or data that is read. */
 const LOG = /(?:[a-z]Log|_LOG|_log)$/;
-const LOG_FUNCTION = /^[#_]*log(?:[A-Z_]|$)|[a-z]Log$/;
+const LOG_VERB = /^[#_]*log(?:[A-Z_]|$)/;
 /** What it takes to write a line to a terminal, a file or a buffer. */
 const OUTPUT: ReadonlySet<string> = new Set<Effect>([
   "file",
@@ -44,10 +44,15 @@ export function isLogger(expression: ts.Node): boolean {
 /** `warn(…)` or `logEvent(…)` as a statement. `git.log()` is asked for its result, so it is no log. */
 export function looksLikeLogging(node: ts.Node): node is ts.CallExpression {
   if (!ts.isCallExpression(node) || !isDiscarded(node)) return false;
-  const callee = unwrap(node.expression);
+  return saysLog(node) || LOG.test(lastName(node.expression) ?? "");
+}
+
+/** `logEvent` logs, whereas a name that only ends so may be `writeLog` or `loadChangeLog`. */
+function saysLog({ expression }: ts.CallExpression): boolean {
+  const callee = unwrap(expression);
   const name = lastName(callee) ?? "";
   const isOnLogger = isAccess(callee) && isLogger(callee.expression);
-  return LEVEL.test(name) || LOG_FUNCTION.test(name) || isOnLogger;
+  return LEVEL.test(name) || LOG_VERB.test(name) || isOnLogger;
 }
 
 /** Whether an effect is only the output of a call that looks like logging, and not of its arguments. */
@@ -57,11 +62,16 @@ export function isLogOutput(effect: string, path: readonly ts.Node[]): boolean {
     return (
       looksLikeLogging(call) &&
       inside.length > 0 &&
-      (OUTPUT.has(effect) || (effect === "write" && isOnOtherObject(call))) &&
+      isAllowed(effect, call) &&
       !inside.some((node) => call.arguments.some((argument) => contains(argument, node)))
     );
   };
   return path.some(writesLog);
+}
+
+function isAllowed(effect: string, call: ts.CallExpression): boolean {
+  if (effect === "read") return saysLog(call);
+  return effect === "write" ? isOnOtherObject(call) : OUTPUT.has(effect);
 }
 
 /** A logger that the tool holds may keep a buffer. A method of the tool itself may not. */

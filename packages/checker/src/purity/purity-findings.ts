@@ -22,6 +22,7 @@ const CHANGE_ELSEWHERE = `${SAME_EACH_TIME} change state in execute, or return t
 const WORDING: Readonly<Record<Effect, readonly [Finding["code"], deed: string, repair: string]>> =
   {
     file: ["hook-io", "uses the file system", FETCH_ELSEWHERE],
+    read: ["hook-io", "uses the file system", FETCH_ELSEWHERE],
     network: ["hook-io", "uses the network", FETCH_ELSEWHERE],
     process: ["hook-io", "does process IO", FETCH_ELSEWHERE],
     stream: ["hook-io", "does process IO", FETCH_ELSEWHERE],
