@@ -12,7 +12,8 @@ const [A, B] = [echo("a"), echo("b")];
 /** What came of one reply, given as a list of pieces or as a string of one-character pieces. */
 async function read(reply) {
   const ran = [];
-  const tools = [callable("echo", (args) => (ran.push(args), "ok"))];
+  const paramsSchema = { type: "object", properties: { text: {}, loud: {} } };
+  const tools = [callable("echo", (args) => (ran.push(args), "ok"), { paramsSchema })];
   const { session } = await deskSession([reply, ""], tools);
   const events = await eventsOf(session.stream("Go"));
   const textsOf = (wanted) => events.filter(wanted).map(({ text }) => text);
@@ -39,6 +40,13 @@ test.each([
   ["in a fence that never closes", `See:\n\`\`\`\n${A}`],
   ["in a longer fence", `See:\n${fenced(`${fenced("x")}\n${A}`, "````")}`],
   ["after a nested fence", `See:\n${fenced(`${fenced("x", "```", "js")}\n${A}`, "```", "md")}`],
+  ["in a fence of tildes in a list", `Steps:\n- ~~~\n  ${tagged('{"name":"echo"}')}\n  ~~~`],
+  ["in HTML code", `Write <code>${A}</code>, or\n<pre class="x"><code>\n${B}\n</code></pre>`],
+  ["in reasoning that the prompt asked for", `<reasoning>Not ${A}</reasoning>No.`],
+  ["as a tag before a remark", "<tool_call> tags (like this one) hold calls."],
+  ["beside a sentence on thinking", "Models write <think> first, and then </think> later."],
+  ["beside a sentence that opens with a tag", "<think> is a tag that Qwen uses."],
+  ["beside a closing tag in bold or at the end", "Use **</think>**, I mean </think>"],
   ["in a block quote", `It says:\n${A.replace(/^/gm, "> ")}`],
   ["in indented code", `It says:\n\n${`${A}\n${B}`.replace(/^/gm, "    ")}\n\nThat is all.`],
   ["in quotation marks", `It says "${A}", which I ignore.`],
@@ -64,6 +72,9 @@ test.each([
   ["with the longer tag", `<thinking>Not ${A}</thinking>No.`, "No."],
   ["with an open fence in it", "<think>\n```\n</think>No.", "No."],
   ["that names its closing tag", `<think>\`</think>\` and ${A}</think>No.`, "No."],
+  ["with Mistral's tags", `[THINK]Not ${A}[/THINK]No.`, "No."],
+  ["in lower case, that is cut short", `<think> maybe ${A}`, ""],
+  ["with Seed's tags", `<seed:think>Not ${A}</seed:think>No.`, "No."],
   ["that is cut short", `<think>Maybe ${A}`, ""],
 ])("thinking %s runs nothing, and is not text", async (_, reply, text) => {
   expect(await read(reply)).toMatchObject({ ran: [], errors: [], streamed: text, answer: text });
@@ -78,6 +89,28 @@ test("thinking that the chat template opened ends at the closing tag", async () 
 });
 
 test.each([
+  `Maybe ${A} </think> No.`,
+  `${A} is **wrong**</think> No.`,
+  `<think>a <think>b</think> ${A}</think>No.`,
+])("the thinking in %j ends at its last closing tag", async (reply) =>
+  expect(await read(reply)).toMatchObject({ ran: [], answer: "No." }),
+);
+
+test("a sentence after a call may name the result's tag", async () => {
+  const text = "\nI will wait for the <tool_response> and then go on.";
+  expect(await read(A + text)).toMatchObject({ streamed: text, stored: [{ text: "a" }, text] });
+});
+
+test.each([
+  ["a call after HTML code", `Use <code>x</code>.\n${A}\nAnd <code>y</code>.`, ["a"]],
+  ["a call after an element's name", `I add <code> tags.\n${echo("</code>")}`, ["</code>"]],
+  ["a raw escape character", echo("\x1b[0m").replace("\\u001b", "\x1b"), ["\x1b[0m"]],
+  [
+    "arguments beside the wrapper",
+    tagged('{"id":"1","function":{"name":"echo"},"arguments":{"text":"a"}}'),
+    ["a"],
+  ],
+  ["a remark beside the arguments", tagged('{"name":"echo","args":{"text":"a"},"why":"b"}'), ["a"]],
   ["two calls", `${A}\n${B}`, ["a", "b"]],
   ["a list of calls", tagged(`[${A.split("\n")[1]}, ${B.split("\n")[1]}]`), ["a", "b"]],
   ["only a fenced call", fenced(A, "```", "xml"), ["a"]],
@@ -130,6 +163,9 @@ test.each([
   tagged('{"name":"echo","id":7}'),
   tagged('{"name":"echo","arguments":{},"text":"a"}'),
   tagged('{"name":"echo"} {"text":"a"}'),
+  tagged('{"name":"echo","arguments":{"loud":true},"text":"a"}'),
+  tagged(`{"name":"echo"}\n${fenced('{"text":"a"}')}`),
+  '<tool_call>{"name":"echo"}\narguments: {"text":"a"}',
   '<tool_call>{"name":"echo"}, "arguments":{"text":"a"}}',
   '<tool_call>{"name":"echo","arguments":{"text":"/tmp',
   tagged('{"name":"echo",}'),
@@ -188,6 +224,7 @@ describe("any reply", () => {
       ...[A, B, "<tool_call>", "</tool_call>", "<tool_response>", "<think>", "</think>", "<tool"],
       ...['{"name":"echo"', ',"args":', "{", "}", "[", '"', "\\", "`", "``", "```", "~~~", "json"],
       ...["\n", "\n\n", "\r\n", " ", "    ", "> ", "word", "😀"],
+      ...["<code>", "</code>", "[THINK]", "[/THINK]", "- "],
     );
     const property = fc.asyncProperty(
       fc.array(token, { maxLength: 25, size: "max" }),

@@ -134,7 +134,7 @@ export class DeskLLM {
         ],
       }),
     );
-    return { call, reply: readDeskReply(this.#send(prompt, turn), turn.streaming) };
+    return { call, reply: readDeskReply(this.#send(prompt, turn), turn.streaming, definitions) };
   }
 
   #send(prompt: readonly DeskBlock[], turn: Turn): AsyncGenerator<TextEvent, Reply> {

@@ -1,4 +1,5 @@
 import type { TextPart, ToolCallPart } from "ai";
+import type { ToolDefinition } from "../../../core/src/index.js";
 import type { Reply, TextEvent } from "../llm.js";
 import { type ReplyPart, ReplyReader } from "./reply/reply-reader.js";
 
@@ -6,8 +7,9 @@ import { type ReplyPart, ReplyReader } from "./reply/reply-reader.js";
 export async function* readDeskReply(
   raw: AsyncIterator<TextEvent, Reply>,
   streaming: boolean,
+  tools: readonly ToolDefinition[],
 ): AsyncGenerator<TextEvent, Reply> {
-  const reader = new ReplyReader();
+  const reader = new ReplyReader(tools);
   let received = 0;
   let next = await raw.next();
   try {

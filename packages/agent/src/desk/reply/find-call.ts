@@ -1,6 +1,7 @@
 // Where a call begins and ends. What it says is for parse-calls.ts.
 import { CALL_CLOSE, CALL_OPEN, RESPONSE_OPEN } from "../tool-call-text.js";
 import type { Reading, Tape } from "./tape.js";
+import { THINK_CLOSE } from "./thinking.js";
 
 export interface FoundCall {
   /** What stands between the tags, without any code fence. */
@@ -11,7 +12,7 @@ export interface FoundCall {
 const TAGS = [CALL_CLOSE, CALL_OPEN, RESPONSE_OPEN];
 
 /** As in `open(path="a")`, `open {"path": "a"}` or `<function=open>`. */
-const OTHER_SYNTAX = /^\s*[\w<.-]+\s*[{(=<]/;
+const OTHER_SYNTAX = /^\s*[\w<.-]+(?:[(=]|\s*[{<])/;
 
 /** The call whose opening tag is at `start`, or `undefined` if the tag is only mentioned. */
 export function* findCall(tape: Tape, start: number): Reading<FoundCall | undefined> {
@@ -59,11 +60,14 @@ function* findJsonCall(tape: Tape, start: number, isFenced: boolean): Reading<Fo
   const next = yield* tape.skip(jsonEnd, /\s/);
   const hasFenceMark = isFenced && (yield* tape.has(next, "```"));
   const rest = hasFenceMark ? yield* tape.skip(next, /`/) : jsonEnd;
-  const stop = yield* tape.find(rest, [...TAGS, "`", "</think"]);
   const body = tape.slice(start, jsonEnd);
-  return (yield* tape.has(stop, CALL_CLOSE))
-    ? { body: body + tape.slice(rest, stop), end: stop + CALL_CLOSE.length }
-    : { body, end: rest };
+  // What follows a bare name may be its arguments, so it is kept, to be refused.
+  const isBare = !body.includes("{", 1);
+  const stop = yield* tape.find(rest, [...TAGS, ...THINK_CLOSE, ...(isBare ? [] : ["`"])]);
+  const after = tape.slice(rest, stop);
+  if (yield* tape.has(stop, CALL_CLOSE))
+    return { body: body + after, end: stop + CALL_CLOSE.length };
+  return isBare && after.includes("{") ? { body: body + after, end: stop } : { body, end: rest };
 }
 
 /** A tag inside a string is data. JSON that goes on after its last bracket is kept, to be refused. */

@@ -11,12 +11,13 @@ export function* runAt(tape: Tape, at: number): Reading<string> {
   return tape.slice(at, yield* tape.skip(at, mark));
 }
 
-/** A fence may also open at the end of a sentence. */
+/** A fence may also open at the end of a sentence, or as an item of a list. */
 export function* opensFence(tape: Tape, at: number, run: string): Reading<boolean> {
   if (run.length < SHORTEST_FENCE) return false;
   const after = at + run.length;
   if (tape.startsLine(at)) return (yield* tape.char(yield* tape.skip(after, /[^\n`]/))) !== "`";
-  return run.startsWith("`") && (yield* tape.endsLine(yield* tape.skip(after, /[\w-]/)));
+  const mayOpen = run.startsWith("`") || /(?:[-*+]|\d[.)]) $/.test(tape.slice(at - 3, at));
+  return mayOpen && (yield* tape.endsLine(yield* tape.skip(after, /[\w-]/)));
 }
 
 /** How a run inside a fence changes the depth. Models nest fences without making the outer longer. */
@@ -40,13 +41,54 @@ export function* endOfInlineCode(tape: Tape, at: number, run: string): Reading<n
       const found = yield* runAt(tape, at);
       at += found.length;
       if (found === run) return at;
-    } else {
-      // A backtick in a call's arguments closes nothing.
-      const call = (yield* tape.has(at, CALL_OPEN)) && (yield* findCall(tape, at));
-      at = call && /^[{[]/.test(call.body) ? call.end : at + 1;
-    }
+    } else at = yield* stepOverCall(tape, at);
   }
   return undefined;
+}
+
+/** One character on, or past the call that begins here: a mark in its arguments closes nothing. */
+function* stepOverCall(tape: Tape, at: number): Reading<number> {
+  const call = (yield* tape.has(at, CALL_OPEN)) && (yield* findCall(tape, at));
+  return call && /^[{[]/.test(call.body) ? call.end : at + 1;
+}
+
+/** HTML's elements for code and quotations, and those in which a prompt may ask for reasoning. */
+const ELEMENTS = ["code", "pre", "blockquote", "reasoning", "thought", "scratchpad"];
+
+/** Follows the elements whose content is text. One that never closes quotes nothing. */
+export class QuotingElements {
+  readonly #tape: Tape;
+  /** The elements that may yet have a closing tag. */
+  #names = ELEMENTS;
+  #open: string | undefined;
+
+  constructor(tape: Tape) {
+    this.#tape = tape;
+  }
+
+  /** Takes note of the tag at this `<`, if it is one of them. */
+  *note(at: number): Reading<void> {
+    const tape = this.#tape;
+    if (this.#open) {
+      if (yield* tape.has(at, `</${this.#open}>`)) this.#open = undefined;
+      return;
+    }
+    const name = yield* tape.which(at + 1, this.#names);
+    if (name && /[ >]/.test(yield* tape.char(at + 1 + name.length))) this.#open = name;
+  }
+
+  /** Where the element that holds this index ends, if one does. */
+  *endAround(at: number): Reading<number | undefined> {
+    const [tape, name] = [this.#tape, this.#open];
+    if (!name) return undefined;
+    this.#open = undefined;
+    const close = `</${name}>`;
+    for (; yield* tape.char(at); at = yield* stepOverCall(tape, at)) {
+      if (yield* tape.has(at, close)) return at + close.length;
+    }
+    this.#names = this.#names.filter((other) => other !== name);
+    return undefined;
+  }
 }
 
 export function* isIndentedCode(tape: Tape, lineStart: number): Reading<boolean> {

@@ -1,4 +1,5 @@
 // Nothing here guesses. Repairing JSON would turn a cut "/tmp/build" into a valid "/tmp".
+import type { ToolDefinition } from "../../../../core/src/index.js";
 import { isObject, randomId } from "../../../../core/src/internal.js";
 import type { RequestedCall } from "../../llm.js";
 
@@ -10,11 +11,11 @@ const ARGUMENT_KEYS = ["arguments", "parameters", "args", "params", "input"];
 const ENVELOPE_KEYS = ["id", "type"];
 
 /** The calls between one pair of tags. If any is unclear, there is one call, with a `problem`. */
-export function parseCalls(body: string): RequestedCall[] {
+export function parseCalls(body: string, tools: readonly ToolDefinition[]): RequestedCall[] {
   try {
     const calls = [parseJson(body)].flat();
     if (calls.length === 0) throw new SyntaxError("it has no name");
-    return calls.map(readCall);
+    return calls.map((call) => readCall(call, tools));
   } catch (error) {
     const toolName = /"name"\s*:\s*"([\w-]+)"/.exec(body)?.[1] ?? "";
     const problem = `a call must be {"name": …, "arguments": {…}} in JSON: ${(error as Error).message}`;
@@ -22,37 +23,53 @@ export function parseCalls(body: string): RequestedCall[] {
   }
 }
 
-function readCall(value: unknown): RequestedCall {
+function readCall(value: unknown, tools: readonly ToolDefinition[]): RequestedCall {
   const outer = fieldsOf(value);
-  const { name, ...fields } = "name" in outer ? outer : fieldsOf(outer.function);
+  const { name, ...fields } = "name" in outer ? outer : unwrapped(outer);
   if (typeof name !== "string" || name === "") throw new SyntaxError("it has no name");
-  return { toolCallId: randomId(), toolName: name, input: readArguments(fields) };
+  const parameters = fieldsOf(tools.find((tool) => tool.name === name)?.parameters.properties);
+  return { toolCallId: randomId(), toolName: name, input: readArguments(fields, parameters) };
+}
+
+/** OpenAI's form, in which a model may put the arguments inside `function` or beside it. */
+function unwrapped({ function: inner, ...outer }: Fields): Fields {
+  const beside = Object.entries(outer).filter(([key]) => !ENVELOPE_KEYS.includes(key));
+  return { ...Object.fromEntries(beside), ...fieldsOf(inner) };
 }
 
 /** The arguments are empty only if the model wrote nothing that could be one. */
-function readArguments(fields: Fields): Fields {
+function readArguments(fields: Fields, parameters: Fields): Fields {
   const keys = ARGUMENT_KEYS.filter((key) => key in fields);
   for (const key of keys) {
     const given = fields[key] ?? {};
     const args = typeof given === "string" && /^\s*\{/.test(given) ? parseJson(given) : given;
     if (!isObject(args)) throw new SyntaxError(`"${key}" is not an object; write {} for none`);
-    if (Object.keys(args).length > 0) return args;
+    if (Object.keys(args).length === 0) continue;
+    // A remark beside the arguments does no harm, but one more argument there would be lost.
+    const isLost = (other: string): boolean =>
+      Object.hasOwn(parameters, other) && !Object.hasOwn(args, other);
+    refuseStray(fields, (other) => ![key, ...ENVELOPE_KEYS].includes(other) && isLost(other));
+    return args;
   }
   const known = keys.length > 0 ? [...keys, ...ENVELOPE_KEYS] : [];
-  const stray = Object.keys(fields).find((key) => !known.includes(key));
-  if (stray !== undefined) throw new SyntaxError(`${JSON.stringify(stray)} is outside "arguments"`);
+  refuseStray(fields, (key) => !known.includes(key));
   return {};
+}
+
+function refuseStray(fields: Fields, isStray: (key: string) => boolean): void {
+  const stray = Object.keys(fields).find(isStray);
+  if (stray !== undefined) throw new SyntaxError(`${JSON.stringify(stray)} is outside "arguments"`);
 }
 
 const fieldsOf = (value: unknown): Fields => (isObject(value) ? value : {});
 
-/** JSON, except that a string may hold raw line breaks and tabs. */
+/** JSON, except that a string may hold raw line breaks and other control characters. */
 function parseJson(text: string): unknown {
   let inString = false;
   return JSON.parse(
-    text.replace(/\\.|["\n\r\t]/g, (token) => {
+    text.replace(/\\.|["\p{Cc}]/gu, (token) => {
       if (token === '"') inString = !inString;
-      return inString && /^\s/.test(token) ? JSON.stringify(token).slice(1, -1) : token;
+      return inString && /^\p{Cc}/u.test(token) ? JSON.stringify(token).slice(1, -1) : token;
     }),
   );
 }

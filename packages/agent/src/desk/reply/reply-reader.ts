@@ -1,3 +1,4 @@
+import type { ToolDefinition } from "../../../../core/src/index.js";
 import type { RequestedCall } from "../../llm.js";
 import { CALL_OPEN, RESPONSE_OPEN } from "../tool-call-text.js";
 import { findCall, findOnlyCalls, type FoundCall } from "./find-call.js";
@@ -7,25 +8,24 @@ import {
   fenceStep,
   isIndentedCode,
   opensFence,
+  QuotingElements,
   runAt,
 } from "./markdown.js";
 import { parseCalls } from "./parse-calls.js";
 import { type Reading, Tape } from "./tape.js";
+import { findThinking, isMentioned, THINK_CLOSE, THINK_OPEN } from "./thinking.js";
 
 export type ReplyPart = string | RequestedCall;
 
-const THINK_OPEN = ["<think>", "<thinking>"];
-const THINK_CLOSE = ["</think>", "</thinking>"];
 const TAGS = [CALL_OPEN, RESPONSE_OPEN, ...THINK_OPEN, ...THINK_CLOSE];
 
 const QUOTATION_MARK = /["'“”‘’«»「」]/;
 
-/** What stands between the two tags in a sentence about them, such as " and " or "...". */
-const BETWEEN_MENTIONS = /^(?: \S+ |\W*)$/;
-
 /** Sorts a reply into text, calls and thinking, as it arrives. What the model quotes is text. */
 export class ReplyReader {
   readonly #tape = new Tape();
+  readonly #elements = new QuotingElements(this.#tape);
+  readonly #tools: readonly ToolDefinition[];
   readonly #reading = this.#read();
   #parts: ReplyPart[] = [];
   /** Text for the next `push` or `end` to return. */
@@ -40,6 +40,10 @@ export class ReplyReader {
   #hasThought = false;
   /** The backticks that opened inline code, until they are matched. */
   #inlineCode: string | undefined;
+
+  constructor(tools: readonly ToolDefinition[]) {
+    this.#tools = tools;
+  }
 
   /** Text and calls, in order. They are final once `end` has been called. */
   get parts(): readonly ReplyPart[] {
@@ -65,7 +69,8 @@ export class ReplyReader {
   *#read(): Reading<void> {
     const tape = this.#tape;
     for (let char; (char = yield* tape.char(this.#at));) {
-      const tag = char === "<" && (yield* tape.which(this.#at, TAGS));
+      const tag = (char === "<" || char === "[") && (yield* tape.which(this.#at, TAGS));
+      if (char === "<" && !tag && !this.#inlineCode) yield* this.#elements.note(this.#at);
       if (tag) yield* this.#readTag(tag);
       else if (char === "`" || char === "~") yield* this.#readRun();
       else if (char === "\n") yield* this.#readLineBreak();
@@ -83,11 +88,21 @@ export class ReplyReader {
       if (end !== undefined) return this.#pass(end);
       if (tape.slice(start - 1, start) === "`") return this.#pass(start + tag.length);
     }
-    if (tag === CALL_OPEN) yield* this.#readCall();
+    const quoteEnd = yield* this.#elements.endAround(start);
+    if (quoteEnd !== undefined) this.#pass(quoteEnd);
+    else if (tag === CALL_OPEN) yield* this.#readCall();
     else if (THINK_OPEN.includes(tag)) yield* this.#readThinking(tag);
     else if (THINK_CLOSE.includes(tag)) yield* this.#readLoneThinkClose(tag);
-    else if (this.#hasCalls) yield* this.#dropInventedResult();
-    else this.#pass(start + tag.length);
+    else yield* this.#readResultTag();
+  }
+
+  *#readResultTag(): Reading<void> {
+    const end = this.#at + RESPONSE_OPEN.length;
+    const isText =
+      !this.#hasCalls ||
+      (this.#hasWordsSinceCall && (yield* isMentioned(this.#tape, this.#at, end)));
+    if (isText) this.#pass(end);
+    else yield* this.#dropInventedResult();
   }
 
   *#readCall(): Reading<void> {
@@ -102,29 +117,16 @@ export class ReplyReader {
   }
 
   *#readThinking(open: string): Reading<void> {
-    const [tape, start] = [this.#tape, this.#at];
-    const close = open.replace("<", "</");
-    let stop = yield* tape.find(start, [close]);
-    while (yield* tape.has(stop - 1, `\`${close}\``)) stop = yield* tape.find(stop + 1, [close]);
-    const isClosed = yield* tape.has(stop, close);
-    const end = isClosed ? stop + close.length : stop;
-    const isInSentence = this.#hasWordsSinceCall && !tape.startsLine(start);
-    if (
-      isInSentence &&
-      (!isClosed || BETWEEN_MENTIONS.test(tape.slice(start + open.length, stop)))
-    ) {
-      return this.#pass(end);
-    }
-    yield* this.#dropThinking(end);
+    const found = yield* findThinking(this.#tape, this.#at, open, this.#hasWordsSinceCall);
+    if (found.isMention) return this.#pass(found.end);
+    yield* this.#dropThinking(found.end);
+    if (found.isNested) this.#hasThought = false;
   }
 
   /** Some chat templates write the opening tag themselves. All of the reply so far was thinking. */
   *#readLoneThinkClose(tag: string): Reading<void> {
-    const [tape, start] = [this.#tape, this.#at];
-    const end = start + tag.length;
-    const isInSentence =
-      /[ ("'“]/.test(tape.slice(start - 1, start)) && /[ .,;:)"'”]/.test(yield* tape.char(end));
-    if (this.#hasThought || isInSentence) return this.#pass(end);
+    const end = this.#at + tag.length;
+    if (this.#hasThought || (yield* isMentioned(this.#tape, this.#at, end))) return this.#pass(end);
     this.#keepText();
     this.#parts = [];
     this.#hasWords = this.#hasWordsSinceCall = this.#hasCalls = false;
@@ -196,7 +198,7 @@ export class ReplyReader {
 
   #keepCall({ body, end }: FoundCall): void {
     this.#drop(end);
-    for (const call of parseCalls(body)) this.#parts.push(call);
+    for (const call of parseCalls(body, this.#tools)) this.#parts.push(call);
     this.#hasCalls = true;
     this.#hasWordsSinceCall = false;
   }
