@@ -55,6 +55,22 @@ describe("plain JSON Schema is read as it was meant", () => {
       { id: 1, nullable: true },
       { nullable: true },
     ],
+    ["Swagger's nullable", twice({ ...STRING, "x-nullable": true }), null, 1],
+    ["null for absent keywords", twice({ ...NUMBER, maximum: null, enum: null }), 3, "x"],
+    ["null as a constant", twice({ const: null }), null, 1],
+    [
+      "required as a flag",
+      object({ a: object({ b: { required: true }, c: { required: false } }, { required: true }) }),
+      { b: 1 },
+      { c: 1 },
+    ],
+    ["bare brackets in a pattern", twice({ pattern: "^{[a-z{]{2}}\\[x]$" }), "{ab}[x]", "{a}[x]"],
+    [
+      "a loosely escaped key",
+      twice({ patternProperties: { "^x\\-": STRING } }),
+      { "x-a": "b" },
+      { "x-a": 1 },
+    ],
     ["a format", twice({ ...STRING, format: "date" }), "2026-01-02", "today"],
   ])("%s", async (_, schema, good, bad) => {
     deepFreeze(schema);
@@ -66,6 +82,13 @@ describe("plain JSON Schema is read as it was meant", () => {
 });
 
 describe("the schema that providers get", () => {
+  test("has no null keyword, and lists what is required", () => {
+    const written = object({ a: { ...STRING, enum: null, default: null, required: true } });
+    expect(wireOf(written)).toEqual(
+      object({ a: { ...STRING, default: null } }, { required: ["a"] }),
+    );
+  });
+
   const edit = z.discriminatedUnion("op", [
     z.object({ op: z.literal("read"), path: z.string() }).describe("Reads a file."),
     z.object({ op: z.literal("move"), path: z.string(), force: z.boolean().optional() }),

@@ -45,9 +45,7 @@ export function readInputSchema(inputSchema: unknown): JsonSchema {
   if (!isObject(given)) {
     throw new TypeError(`inputSchema is ${describeValue(given)}, not a JSON Schema.`);
   }
-  // Some languages write an empty list or map as null.
-  const stated = Object.entries(copySchema(given)).filter(([, value]) => value !== null);
-  const schema: SchemaNode = { type: "object", properties: {}, ...Object.fromEntries(stated) };
+  const schema: SchemaNode = { type: "object", properties: {}, ...copySchema(given) };
   // The last issue is the innermost.
   const issue = jsonSchemaIssues(META_SCHEMA, schema, "inputSchema").at(-1);
   if (issue) throw new TypeError(issue);

@@ -158,7 +158,7 @@ describe("schemas", () => {
   test.each([
     ["text", 'inputSchema is "text", not a JSON Schema.'],
     [withField({ type: "str" }), "inputSchema.properties.field.type"],
-    [withField({ type: "string", required: true }), "inputSchema.properties.field.required"],
+    [withField({ type: "string", required: "yes" }), "inputSchema.properties.field.required"],
     [withField({ $ref: "#/$defs/gone" }), 'refers to "#/$defs/gone", which it does not hold'],
   ])("%j leaves its tool out, with the cause", async (schema, cause) => {
     const { names, logs } = await withSchema(schema);

@@ -36,8 +36,13 @@ export function standardize(root: SchemaNode): void {
       else identifiers.add(node[keyword]);
     }
     if (!isDraft4(root)) numberBounds(node);
-    if (node.nullable === true) allowNull(node);
+    if (node.nullable === true || node["x-nullable"] === true) allowNull(node);
     if (typeof node.pattern === "string") node.pattern = unicodePattern(node.pattern);
+    if (isNode(node.patternProperties)) {
+      node.patternProperties = Object.fromEntries(
+        Object.entries(node.patternProperties).map(([key, rule]) => [unicodePattern(key), rule]),
+      );
+    }
   }
 }
 
@@ -68,13 +73,21 @@ export function isPattern(pattern: string): boolean {
   }
 }
 
-/** Unicode mode refuses a needless escape, as in `\_`, and a dash after a class, as in `[\w-.]`. */
+/** An escape, a class or a quantifier; or else, in the group, a bracket that stands for itself. */
+const BRACKETS = /\\[pu]\{[^}]*\}|\\.|\[(?:\\.|[^\]\\])*\]|\{\d+(?:,\d*)?\}|([{}\]])/gisu;
+
+/**
+ * Unicode mode refuses a needless escape, as in `\_`, a dash after a class, as in `[\w-.]`, and a
+ * bracket with no escape, as in `{name}`.
+ */
 function unicodePattern(pattern: string): string {
   if (isPattern(pattern)) return pattern;
   const escape = (char: string): string => `\\u{${char.codePointAt(0)!.toString(16)}}`;
-  return pattern.replace(/\\(?:([dsw])-|([^a-z\d]))/giu, (_, kind?: string, char: string = "-") =>
-    kind ? `\\${kind}${escape(char)}` : escape(char),
-  );
+  return pattern
+    .replace(BRACKETS, (token, lone?: string) => (lone ? escape(lone) : token))
+    .replace(/\\(?:([dsw])-|([^a-z\d]))/giu, (_, kind?: string, char: string = "-") =>
+      kind ? `\\${kind}${escape(char)}` : escape(char),
+    );
 }
 
 function allowNull(node: SchemaNode): void {

@@ -19,7 +19,29 @@ export const holdsSchemas = (keyword: string): boolean =>
 
 export const isNode = (value: unknown): value is SchemaNode => isObject(value);
 
-export const copySchema = (schema: object): SchemaNode => JSON.parse(JSON.stringify(schema));
+/** Keywords for which `null` is a value. */
+const TAKES_NULL = /^(const|default|example|x-.*)$/;
+
+/**
+ * A copy without two habits of generators that validators and providers refuse: `null` for a keyword
+ * that is absent, and draft 3's `required: true` on the property itself.
+ */
+export function copySchema(schema: object): SchemaNode {
+  const root: SchemaNode = JSON.parse(JSON.stringify(schema));
+  const nodes = subschemasOf(root);
+  const flagged = new Set<unknown>([...nodes].filter(({ required }) => required === true));
+  for (const node of nodes) {
+    for (const [keyword, value] of Object.entries(node)) {
+      if (value === null && !TAKES_NULL.test(keyword)) delete node[keyword];
+    }
+    if (typeof node.required === "boolean") delete node.required;
+    const names = Object.entries(node.properties ?? {})
+      .filter(([, property]) => flagged.has(property))
+      .map(([name]) => name);
+    if (names.length > 0) node.required = [...new Set([node.required ?? [], names].flat())];
+  }
+  return root;
+}
 
 /**
  * The root, every schema in it, and every one that a `$ref` points to, each once. Data is not
