@@ -43,6 +43,9 @@ describe.each([
     ["bytes", { a: new Uint8Array([1, 2]), b: new ArrayBuffer(1) }, '{"a":[1,2],"b":[0]}'],
     ["headers", new Headers({ a: "1" }), '{"a":"1"}'],
     ["an instance with private fields", new Money(), '{"cents":250}'],
+    ["an instance of its subclass", new (class extends Money {})(), '{"cents":250}'],
+    ["inherited data", Object.create({ tags: ["a"] }), '{"tags":["a"]}'],
+    ["a map's key that has no value", new Map([["a", undefined]]), '{"a":null}'],
     ["a promise", { later: Promise.resolve(1) }, '{"later":"[Promise]"}'],
     ["an empty object", {}, "{}"],
   ])("prints %s", (_, value, text) => expect(print(value)).toBe(text));
@@ -87,6 +90,16 @@ describe("a tool's result", () => {
     }
     expect((await resultOf(progress)).text).toBe('{"done":true}');
     expect((await resultOf(returning)).text).toBe("Done.");
+  });
+
+  test("is the last value of an async iterable, unless that has data of its own", async () => {
+    const iterable = {
+      async *[Symbol.asyncIterator]() {
+        yield* ["Started.", "Done."];
+      },
+    };
+    expect((await resultOf(() => iterable)).text).toBe("Done.");
+    expect((await resultOf(() => ({ ...iterable, page: [1] }))).text).toBe('{"page":[1]}');
   });
 
   test("is the error of a generator that fails part of the way", async () => {

@@ -64,7 +64,7 @@ function errorContent(error: Error): unknown {
 function mapContent(map: Iterable<[unknown, unknown]>): unknown {
   const pairs = [...map];
   if (pairs.some(([key]) => Object(key) === key)) return pairs;
-  const object = Object.fromEntries(pairs.map(([key, item]) => [String(key), item]));
+  const object = Object.fromEntries(pairs.map(([key, item]) => [String(key), item ?? null]));
   return Object.keys(object).length === pairs.length ? object : pairs;
 }
 
@@ -75,13 +75,21 @@ function hiddenContent(value: object, kind: string): unknown {
   if (isIterable(value)) return itemsOf(value);
   // A promise's own fields are the runtime's bookkeeping.
   if (kind !== "Promise" && Object.keys(value).length > 0) return value;
-  const getters = Object.entries(
-    Object.getOwnPropertyDescriptors(Object.getPrototypeOf(value) ?? {}),
-  )
-    .filter(([, { get }]) => get)
-    .map(([key]) => [key, Reflect.get(value, key)]);
-  if (getters.length > 0) return Object.fromEntries(getters);
+  const fields = inheritedFields(value).map((key) => [key, Reflect.get(value, key)]);
+  if (fields.length > 0) return Object.fromEntries(fields);
   return `[${value.constructor?.name || kind}]`;
+}
+
+/** The getters and the data of all its prototypes. */
+function inheritedFields(value: object): string[] {
+  const parent: object | null = Object.getPrototypeOf(value);
+  if (parent === null) return [];
+  const keys = Object.entries(Object.getOwnPropertyDescriptors(parent))
+    .filter(([key, { get, enumerable, value: item }]) =>
+      get ? key !== "__proto__" : enumerable && typeof item !== "function",
+    )
+    .map(([key]) => key);
+  return [...keys, ...inheritedFields(parent)];
 }
 
 export function itemsOf(iterable: Iterable<unknown>): unknown[] {

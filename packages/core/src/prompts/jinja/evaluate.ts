@@ -62,6 +62,15 @@ export function evaluate(node: Expression, scope: Scope): unknown {
   }
 }
 
+/** A comparison may test a missing variable, but its printed answer would hide a misspelt name. */
+export function evaluatePrinted(node: Expression, scope: Scope): unknown {
+  if (node.type !== "BinaryExpression" || !/^(==|!=|in|not in)$/.test(node.operator.value)) {
+    return evaluate(node, scope);
+  }
+  const [left, right] = [node.left, node.right].map((side) => required(evaluate(side, scope)));
+  return operate(node.operator.value, left, right);
+}
+
 const isOrdering = (node: Expression): node is Binary =>
   node.type === "BinaryExpression" && /^[<>]/.test(node.operator.value);
 

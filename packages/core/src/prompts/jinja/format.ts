@@ -3,7 +3,9 @@ import {
   type Dict,
   isFloat,
   isNumber,
+  itemOf,
   Missing,
+  required,
   toData,
   toNumber,
   toText,
@@ -14,16 +16,17 @@ interface Style {
   readonly fill?: string | undefined;
   readonly align?: string | undefined;
   readonly sign?: string | undefined;
+  readonly showsBase?: string | undefined;
   readonly width?: string | undefined;
   readonly grouping?: string | undefined;
   readonly precision?: string | undefined;
   readonly type?: string | undefined;
 }
 
-const PERCENT = /%(?:\(([^)]*)\))?([-+ 0]*)(\d*)(?:\.(\d+))?(.?)/gs;
+const PERCENT = /%(?:\(([^)]*)\))?([-+ 0#]*)(\d*)(?:\.(\d+))?(.?)/gs;
 const BRACES = /\{\{|\}\}|\{([^{}:]*)(?::([^{}]*))?\}/g;
 const SPEC =
-  /^(?:(?<fill>.)?(?<align>[<>^]))?(?<sign>[-+ ])?(?<zero>0)?(?<width>\d*)(?<grouping>[,_])?(?:\.(?<precision>\d+))?(?<type>.*)$/su;
+  /^(?:(?<fill>.)?(?<align>[<>^=]))?(?<sign>[-+ ])?(?<showsBase>#)?(?<zero>0)?(?<width>\d*)(?<grouping>[,_])?(?:\.(?<precision>\d+))?(?<type>.*)$/su;
 
 export function formatPercent(format: string, args: readonly unknown[], named: Dict): string {
   let used = 0;
@@ -36,7 +39,8 @@ export function formatPercent(format: string, args: readonly unknown[], named: D
     const zeros = /^[^-]*0[^-]*$/.test(flags) && !"sr".includes(type);
     const align = flags.includes("-") ? "<" : zeros ? "=" : ">";
     const sign = flags.includes("+") ? "+" : flags.includes(" ") ? " " : "";
-    return formatValue(value, { fill: zeros ? "0" : " ", align, sign, width, precision, type });
+    const [fill, showsBase] = [zeros ? "0" : " ", /#/.exec(flags)?.[0]];
+    return formatValue(value, { fill, align, sign, showsBase, width, precision, type });
   });
   if (used < args.length && named.size === 0) {
     throw new RangeError(`The format "${format}" has places for ${used} of ${args.length} values.`);
@@ -48,9 +52,17 @@ export function formatBraces(format: string, args: readonly unknown[], named: Di
   let used = 0;
   return format.replace(BRACES, (token, name: string | undefined, spec = "") => {
     if (name === undefined) return token.charAt(0);
-    const value = /^\d*$/.test(name)
-      ? argumentAt(format, args, name ? Number(name) : used++)
-      : argumentNamed(named, name);
+    const [field = "", conversion] = name.split("!");
+    const [first = "", ...keys] = field.replaceAll("]", "").split(/[.[]/);
+    const argument = /^\d*$/.test(first)
+      ? argumentAt(format, args, first ? Number(first) : used++)
+      : argumentNamed(named, first);
+    const found = keys.reduce(
+      (owner, key) => itemOf(owner, /^\d+$/.test(key) ? Number(key) : key),
+      required(argument),
+    );
+    const item = found === undefined && keys.length > 0 ? new Missing(field) : found;
+    const value = conversion ? formatValue(item, { type: conversion }) : item;
     const { zero, fill = zero, align, ...style } = SPEC.exec(spec)!.groups!;
     const numberAlign = zero ? "=" : ">";
     return formatValue(value, {
@@ -74,11 +86,14 @@ function formatValue(value: unknown, style: Style): string {
   const precision = style.precision === undefined ? undefined : Number(style.precision);
   let prefix = "";
   let body: string;
-  if (type === "s" || type === "r" || (!type && !isNumber(value))) {
+  if (type === "c") {
+    body = typeof value === "string" ? value : String.fromCodePoint(toNumber(value));
+  } else if (type === "s" || type === "r" || (!type && !isNumber(value))) {
     const text = type === "r" ? writeJson(toData(value), {}) : toText(value);
     body = [...text].slice(0, precision).join("");
   } else {
     prefix = toNumber(value) < 0 ? "-" : (sign?.replace("-", "") ?? "");
+    if (style.showsBase && /^[xXob]$/.test(type)) prefix += `0${type}`;
     body = digitsOf(value, type, precision).replace(/^-/, "");
     if (grouping) body = body.replace(/\d+/, (whole) => whole.replace(/\B(?=(...)+$)/g, grouping));
   }
@@ -92,7 +107,7 @@ function digitsOf(value: unknown, type: string, precision: number | undefined): 
   const number = toNumber(value);
   if (!Number.isFinite(number)) return String(number);
   if (/^[XEFG]$/.test(type)) return digitsOf(value, type.toLowerCase(), precision).toUpperCase();
-  const radix = new Map(Object.entries({ d: 10, i: 10, x: 16, o: 8, b: 2 })).get(type);
+  const radix = new Map(Object.entries({ d: 10, i: 10, u: 10, x: 16, o: 8, b: 2 })).get(type);
   if (radix) {
     const whole = typeof value === "bigint" ? value : BigInt(Math.trunc(Math.abs(number)));
     return whole.toString(radix).padStart(precision ?? 0, "0");

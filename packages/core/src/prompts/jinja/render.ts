@@ -1,6 +1,6 @@
 import type { Variables } from "../prompt-template.js";
 import type { Arguments } from "./builtin.js";
-import { argumentsOf, call, evaluate, filter, type Macro } from "./evaluate.js";
+import { argumentsOf, call, evaluate, evaluatePrinted, filter, type Macro } from "./evaluate.js";
 import { equals } from "./operators.js";
 import { Scope } from "./scope.js";
 import type { Expression, For, Identifier, Parameter, Statement } from "./syntax.js";
@@ -64,7 +64,7 @@ function run(node: Statement, scope: Scope, output: string[]): Jump {
       output.push(toText(filter(render(node.body, scope), node.filter, scope)));
       break;
     default:
-      output.push(toText(evaluate(node, scope)));
+      output.push(toText(evaluatePrinted(node, scope)));
   }
   return undefined;
 }
@@ -124,6 +124,8 @@ function loopAt(items: readonly unknown[], at: number): object {
     first: at === 0,
     last: at === length - 1,
     length,
+    depth: 1,
+    depth0: 0,
     previtem: items[at - 1],
     nextitem: items[at + 1],
     cycle: (...values: unknown[]) => values[at % values.length],
