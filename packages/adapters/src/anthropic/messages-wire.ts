@@ -1,4 +1,10 @@
-import { checkList, type Content, type Part, textAndImages } from "../../../core/src/host.js";
+import {
+  checkList,
+  type Content,
+  isBlank,
+  type Part,
+  textAndImages,
+} from "../../../core/src/host.js";
 import type { TokenUsage } from "../../../core/src/index.js";
 import { type Wire, type WireRequest, without } from "../client/wire.js";
 import { blocksOf, DIALECT, isResult, MESSAGE_FORMAT, type Turn } from "./message-format.js";
@@ -63,9 +69,11 @@ export const MESSAGES_WIRE: Wire<Request, Reply, Turn> = {
 
   readReply({ content, stop_reason, usage }) {
     if (!Array.isArray(content)) return undefined;
+    // Claude may write an empty block, or end a turn with nothing, yet the API refuses both.
+    const kept = content.filter(({ type, text }) => type !== "text" || text !== "");
+    const hasSubstance = kept.some(({ type, text }) => type !== "text" || !isBlank(text));
     return {
-      // Claude may end a turn with nothing, yet the API refuses an empty message.
-      messages: content.length > 0 ? [{ role: "assistant", content }] : [],
+      messages: hasSubstance ? [{ role: "assistant", content: kept }] : [],
       usage: usage && usageOf(usage),
       cutBy: CUT_SHORT.find((reason) => reason === stop_reason),
       isUnfinished: stop_reason === "pause_turn",

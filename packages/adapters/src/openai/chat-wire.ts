@@ -1,4 +1,4 @@
-import { checkList, textAndImages } from "../../../core/src/host.js";
+import { checkList, digestOf, textAndImages } from "../../../core/src/host.js";
 import { type Wire, without } from "../client/wire.js";
 import {
   callsIn,
@@ -21,6 +21,9 @@ interface Request extends OpenAIRequest {
 }
 
 interface Reply {
+  readonly id?: string;
+  /** Gateways such as OpenRouter report a failure here, with the status 200. */
+  readonly error?: { readonly message?: string };
   readonly choices?: readonly { readonly message?: ChatMessage; readonly finish_reason?: string }[];
   readonly usage?: {
     readonly prompt_tokens?: number;
@@ -48,22 +51,25 @@ export const CHAT_WIRE: Wire<Request, Reply, ChatMessage> = {
     messages: messages.map((message) => mapCalls(message, withSendableArguments)),
   }),
 
-  define: (tool) => ({ type: "function", function: tool }),
+  define: (tool) => ({ type: "function", function: { ...tool } }),
   describe: (tool: { function?: object; custom?: object }) => ({
     name: "",
     ...(tool.function ?? tool.custom ?? tool),
   }),
 
-  readReply({ choices, usage }) {
+  readReply({ id, choices, usage, error }) {
     const { message, finish_reason } = choices?.[0] ?? {};
+    if (!message && error) {
+      throw new Error(`The model's reply failed: ${error.message}`, { cause: error });
+    }
     if (!message) return undefined;
     // The client's helpers add what they parsed, and the API refuses an empty list of calls.
     const own = without(message, "parsed", ...(message.tool_calls?.length ? [] : ["tool_calls"]));
-    const stored = mapCalls(own, (called) => without(called, "parsed_arguments"));
+    const stored = mapCalls(withOwnIds(own, id), (called) => without(called, "parsed_arguments"));
     return {
       messages: hasSubstance(stored) ? [stored] : [],
       usage: usageOf(usage?.prompt_tokens, usage?.completion_tokens, usage?.prompt_tokens_details),
-      cutBy: ["length", "content_filter"].find((reason) => reason === finish_reason),
+      cutBy: ["length", "content_filter", "error"].find((reason) => reason === finish_reason),
     };
   },
   callsIn,
@@ -74,6 +80,18 @@ export const CHAT_WIRE: Wire<Request, Reply, ChatMessage> = {
       content: textAndImages(result, DIALECT),
     })),
 };
+
+/** Some servers give calls no id, or the same one. An approval or a result must name just one call. */
+function withOwnIds(message: ChatMessage, replyId: string | undefined): ChatMessage {
+  if (!message.tool_calls) return message;
+  const ids = message.tool_calls.map(({ id }) => id);
+  const tool_calls = message.tool_calls.map((call, at) =>
+    call.id && ids.indexOf(call.id) === at
+      ? call
+      : { ...call, id: `call_${digestOf([replyId, at, call])}` },
+  );
+  return { ...message, tool_calls };
+}
 
 function mapCalls(message: ChatMessage, change: (called: Called) => Called): ChatMessage {
   if (!message.tool_calls) return message;

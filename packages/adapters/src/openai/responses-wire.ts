@@ -76,8 +76,10 @@ export const RESPONSES_WIRE: Wire<Request, Reply, Item> = {
 
   readReply({ output, status = "completed", incomplete_details, usage }) {
     if (!Array.isArray(output) || ["queued", "in_progress"].includes(status)) return undefined;
+    // A reply that is cut short may end in reasoning, which the API refuses with no item after it.
+    const end = output.findLastIndex(({ type }) => type !== "reasoning") + 1;
     return {
-      messages: output.map(toInputItem),
+      messages: output.slice(0, end).map(toInputItem),
       usage: usageOf(usage?.input_tokens, usage?.output_tokens, usage?.input_tokens_details),
       cutBy: status === "completed" ? undefined : (incomplete_details?.reason ?? status),
     };

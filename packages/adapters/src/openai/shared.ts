@@ -40,11 +40,14 @@ export function viewPart(part: Part): MessagePart {
   return without(part, "prompt_cache_breakpoint");
 }
 
-/** A call's arguments. Some servers send an empty string for a tool that takes none. */
+const isAbsent = (json: unknown): boolean =>
+  json === undefined || json === null || (typeof json === "string" && isBlank(json));
+
+/** A call's arguments. Some servers send an empty string, or nothing, for a tool that takes none. */
 export function readArguments(json: unknown): Pick<WireCall, "input" | "fault"> {
+  if (isAbsent(json)) return { input: {} };
   try {
-    const input: unknown =
-      typeof json === "string" ? JSON.parse(isBlank(json) ? "{}" : json) : json;
+    const input: unknown = typeof json === "string" ? JSON.parse(json) : json;
     if (typeof input === "object" && input !== null && !Array.isArray(input)) return { input };
   } catch {
     // Reported below.
@@ -57,7 +60,7 @@ export function withSendableArguments<Call extends { readonly arguments?: unknow
   call: Call,
 ): Call {
   const json = call.arguments;
-  const isBad = (typeof json === "string" && isBlank(json)) || readArguments(json).fault;
+  const isBad = isAbsent(json) || readArguments(json).fault;
   return isBad ? { ...call, arguments: "{}" } : call;
 }
 
