@@ -6,6 +6,7 @@ import {
   OpenAIChatCompletionsModel,
   OpenAIResponsesModel,
   Runner,
+  type StreamEvent,
   UserError,
 } from "@openai/agents";
 import {
@@ -18,6 +19,7 @@ import {
   type ModelIdentity,
   type PendingCall,
   serverHistoryMessage,
+  shrinkAfterRefusal,
 } from "../../../core/src/host.js";
 import { ProtocolError, RequiredToolError } from "../../../core/src/index.js";
 import type { DefaultSettings } from "./default-settings.js";
@@ -67,30 +69,44 @@ export function wrapModel(
     return [call, sent];
   }
 
+  async function getResponse(request: ModelRequest): Promise<ModelResponse> {
+    const model = await resolve();
+    const [call, sent] = await inject(request, model);
+    let reply: ModelResponse | undefined;
+    try {
+      return (reply = await model.getResponse(sent));
+    } catch (error) {
+      if (!shrinkAfterRefusal(run.session, error)) throw error;
+    } finally {
+      await endCall(call, reply as Reply | undefined);
+    }
+    return getResponse(request);
+  }
+
+  async function* getStreamedResponse(request: ModelRequest): AsyncIterable<StreamEvent> {
+    const model = await resolve();
+    const [call, sent] = await inject(request, model);
+    let reply: Reply | undefined;
+    let hasBegun = false;
+    try {
+      for await (const event of model.getStreamedResponse(sent)) {
+        if (event.type === "response_done") reply = event.response as Reply;
+        hasBegun = true;
+        yield event;
+      }
+      return;
+    } catch (error) {
+      // The application would get a stream's first events twice, so only its next call is smaller.
+      if (!shrinkAfterRefusal(run.session, error) || hasBegun) throw error;
+    } finally {
+      await endCall(call, reply);
+    }
+    yield* getStreamedResponse(request);
+  }
+
   return markWrapped<Model>({
-    async getResponse(request) {
-      const model = await resolve();
-      const [call, sent] = await inject(request, model);
-      let reply: ModelResponse | undefined;
-      try {
-        return (reply = await model.getResponse(sent));
-      } finally {
-        await endCall(call, reply as Reply | undefined);
-      }
-    },
-    async *getStreamedResponse(request) {
-      const model = await resolve();
-      const [call, sent] = await inject(request, model);
-      let reply: Reply | undefined;
-      try {
-        for await (const event of model.getStreamedResponse(sent)) {
-          if (event.type === "response_done") reply = event.response as Reply;
-          yield event;
-        }
-      } finally {
-        await endCall(call, reply);
-      }
-    },
+    getResponse,
+    getStreamedResponse,
     async getRetryAdvice(args) {
       const isOurs = args.error instanceof ProtocolError || args.error instanceof RequiredToolError;
       return isOurs ? { suggested: false } : (await resolve()).getRetryAdvice?.(args);
