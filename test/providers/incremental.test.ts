@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { ListPrompt } from "inject-prompt";
 import { ChatLLM } from "inject-prompt/agent";
@@ -238,4 +239,17 @@ test("a model that binds thinking drops superseded text only between turns", asy
   await session.run("Second?");
   expect(receipts.map(({ recovery }) => recovery)).toEqual([null, null, null, "compacted"]);
   expect(count(textOf(server.last), 'tool="page"')).toBe(1);
+});
+
+test("a snapshot of the first release goes on, after one recovery", async () => {
+  const fixture = new URL("../../packages/agent/test/fixtures/session-v1.json", import.meta.url);
+  const snapshot = JSON.parse(readFileSync(fixture, "utf8"));
+  let call = 0;
+  const tools = [note("notes", SYSTEM, () => edited(call))];
+  const options = { ...INCREMENTAL, snapshot };
+  const { server, session, receipts } = await open("Claude Opus 5.5", tools, options);
+  for (; call < 2; call++) await session.run("And now?");
+  expect(receipts.map(({ recovery }) => recovery !== null)).toEqual([true, false]);
+  expect(readSegments(textOf(server.last))).toEqual({ notes: edited(1) });
+  expect(textOf(server.last)).toContain("I like this.");
 });

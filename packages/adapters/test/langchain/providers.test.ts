@@ -14,7 +14,7 @@ import { blocksOf } from "../../../../test/providers/server/transcript.js";
 import { anthropicMessages as wire } from "../../../../test/providers/server/wires/anthropic.js";
 import { openaiChat } from "../../../../test/providers/server/wires/chat.js";
 import { openaiResponses } from "../../../../test/providers/server/wires/responses.js";
-import { converseStrictly } from "../conformance/strict-api.js";
+import { converseStrictly, outgrowWindow } from "../conformance/strict-api.js";
 
 const asBlocks = (content) =>
   typeof content === "string" ? [{ type: "text", text: content }] : content;
@@ -40,8 +40,8 @@ function settingsFor({ fetch }: StrictServer) {
   return { apiKey: "test", maxRetries: 0, configuration: client, clientOptions: client };
 }
 
-const converse = (server, model, options = {}) =>
-  converseStrictly(server, (session) => {
+const converse = (server, model, options = {}, play = converseStrictly) =>
+  play(server, (session) => {
     const agent = createAgent({
       model,
       systemPrompt: "Be brief.",
@@ -107,3 +107,12 @@ test("a model from initChatModel is recognized", async () => {
 
   expect(receipt).toMatchObject({ delivery: "append", placement: { cache: "cache-control" } });
 });
+
+test.each([false, true])(
+  "a request that is too large is sent again without superseded text (streaming: %s)",
+  async (streaming) => {
+    const server = new StrictServer(anthropicMessages, [...CLAUDE, thinkingBound]);
+    const settings = { model: "claude-opus-5-5", streaming, ...settingsFor(server) };
+    await converse(server, new ChatAnthropic(settings), {}, outgrowWindow);
+  },
+);

@@ -16,7 +16,7 @@ import { StrictServer } from "../../../../test/providers/server/strict-server.js
 import { openaiChat } from "../../../../test/providers/server/wires/chat.js";
 import { openaiResponses } from "../../../../test/providers/server/wires/responses.js";
 import { sessionOf } from "../conformance/host.js";
-import { converseStrictly } from "../conformance/strict-api.js";
+import { converseStrictly, outgrowWindow } from "../conformance/strict-api.js";
 import { runner } from "./host.js";
 
 function providerFor({ fetch }: StrictServer, useResponses: boolean) {
@@ -66,5 +66,24 @@ test.each([
 
     const [bare, ours] = server.bodies.map((body) => JSON.parse(body));
     expect(ours).toEqual(bare);
+  },
+);
+
+test.each([false, true])(
+  "a request that is too large is sent again without superseded text (streaming: %s)",
+  async (stream) => {
+    const server = new StrictServer(openaiResponses, []);
+    const model = await providerFor(server, true).getModel("gpt-5");
+    const memory = new MemorySession();
+    await outgrowWindow(server, (session) => {
+      const spread = withToolSession(session, { model, delivery: "append" });
+      const agent = new Agent({ name: "Clerk", ...spread });
+      return async (input) => {
+        const result = await runner.run(agent, input, { session: memory, stream });
+        if (stream) await result.toTextStream().pipeTo(new WritableStream());
+        await result.completed;
+        return result.finalOutput;
+      };
+    });
   },
 );

@@ -28,9 +28,10 @@ function readItem(item) {
 function outputOf(reply) {
   const summary = [{ type: "summary_text", text: reply.thinking }];
   const content = [{ type: "output_text", text: reply.text, annotations: [] }];
+  const message = { type: "message", role: "assistant", status: "completed" };
   const items = [
     { type: "reasoning", id: `rs_${reply.id}`, summary, encrypted_content: reply.signature },
-    ...(reply.text ? [{ type: "message", role: "assistant", id: `msg_${reply.id}`, content }] : []),
+    ...(reply.text ? [{ ...message, id: `msg_${reply.id}`, content }] : []),
     ...reply.calls.map(({ id, name, json }) => ({
       type: "function_call",
       id: `fc_${id}`,
@@ -90,6 +91,6 @@ export const openaiResponses = {
         ...deltasOf(item),
         { type: "response.output_item.done", output_index, item },
       ]),
-      { type: "response.completed", response: { usage: usageOf(reply) } },
+      { type: "response.completed", response: openaiResponses.write(reply) },
     ].map(serverSentEvent),
 };
