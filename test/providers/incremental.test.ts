@@ -139,6 +139,16 @@ describe("what is sent", () => {
     expect(receipts[6].recovery).toBe("compacted");
   });
 
+  test("a text that changes by lines moves ahead of them, and is not dropped with them again", async () => {
+    const passages = (call) => log(100, 100)(10 + Math.floor(call / 6));
+    const tasks = (call) => lines(30, (at) => `[${at < call / 4 ? "x" : " "}] Do the task ${at}.`);
+    const { requests } = await new BareHost([AFTER, LAST], INCREMENTAL).play(13, passages, tasks);
+    const [before, after] = [requests[6], requests[12]];
+    expect(after.startsWith(before.slice(0, before.indexOf("task 29")))).toBe(true);
+    expect(after).not.toContain(passages(6));
+    expect(readSegments(after)).toEqual({ n0: passages(12), n1: tasks(12) });
+  });
+
   test("they stay if the prices make reading them cheaper than a cache miss", async () => {
     const passages = (call) => log(30, 30)(Math.floor(call / 6));
     const options = { ...INCREMENTAL, cachePrices: { read: 0.001 } };

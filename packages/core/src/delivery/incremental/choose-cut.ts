@@ -1,7 +1,7 @@
 import type { Block } from "../../placement/block.js";
 import type { CachePrices } from "../delivery-options.js";
 import { sizeOf } from "../sizes.js";
-import type { Entry } from "./entry.js";
+import { type Entry, isLasting } from "./entry.js";
 import { SegmentLog } from "./segment-log.js";
 
 /** Superseded text may add this share to a request, or this many characters if that is more. */
@@ -9,7 +9,7 @@ const MAX_STALE_SHARE = 0.27;
 const ALWAYS_ALLOWED_CHARS = 1_000;
 
 /** A conversation is expected to make half as many calls again, and at least this many. */
-const MIN_CALLS_TO_COME = 16;
+const MIN_CALLS_TO_COME = 24;
 
 /** Less superseded text than this is not worth a model's earlier thinking. */
 const THINKING_WORTH_CHARS = 4_000;
@@ -95,17 +95,20 @@ function appraise(cut: Cut, none: Cut, situation: Situation): { gain: number; is
   const resending = (cut.addedChars - none.addedChars) * missPrice;
   const rewriting = (cached - Math.min(offset, thinking?.offset ?? offset)) * missPrice;
   // Resending costs the same later, when there is more to drop. So it waits until the superseded
-  // text, which grew from nothing, has cost as much in reads.
+  // text, which grew from nothing, has cost as much in reads. But the tail is free only now.
   const rentPaid = (rent * (call - revision.call + 1)) / 2;
   return {
     gain: rent * Math.max(MIN_CALLS_TO_COME, call / 2) - resending - rewriting,
-    isDue: rentPaid >= resending && (!thinking || dropped >= THINKING_WORTH_CHARS),
+    isDue: (rentPaid >= resending || rewriting <= 0) && (!thinking || dropped >= THINKING_WORTH_CHARS),
   };
 }
 
 /** An update stays true when the next one comes, whereas a whole text is superseded by the next. */
 function steadiestFirst(a: Entry, b: Entry): number {
-  const life = ({ revision: { patch, lasts } }: Entry): number =>
-    lasts === undefined ? Number.MAX_SAFE_INTEGER : patch ? Number.MAX_SAFE_INTEGER - 1 : lasts;
+  const life = (entry: Entry): number => {
+    const { lasts } = entry.revision;
+    if (lasts === undefined) return Number.MAX_SAFE_INTEGER;
+    return isLasting(entry) ? Number.MAX_SAFE_INTEGER - 1 : lasts;
+  };
   return life(b) - life(a) || (b.revision.lasts ?? 0) - (a.revision.lasts ?? 0);
 }

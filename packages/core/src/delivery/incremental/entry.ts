@@ -1,5 +1,5 @@
 import type { Block } from "../../placement/block.js";
-import { fenceBlock, fenceParts, fenceTag } from "../../placement/fence.js";
+import { fenceParts, fenceTag } from "../../placement/fence.js";
 import { isImage, textOfParts, textPart } from "../../prompts/prompt-part.js";
 import { NOTICE } from "../changes.js";
 import { sizeOf } from "../sizes.js";
@@ -25,7 +25,13 @@ export interface Revision {
 export interface Entry {
   readonly block: Block;
   readonly revision: Revision;
+  /** Set for the whole text of a segment whose latest change fitted in an update. */
+  readonly isEdited?: boolean;
 }
+
+/** Whether the entry is likely to stay true when its segment next changes. */
+export const isLasting = ({ revision, isEdited }: Entry): boolean =>
+  Boolean(revision.patch ?? isEdited);
 
 export type Timing = Pick<Revision, "call" | "lasts">;
 
@@ -45,15 +51,20 @@ export function entryAfter(
   const replaces = chain[0]?.revision.tag ?? undefined;
   const source = current ?? { ...(latest as Entry).block, parts: NOTICE };
   const items = current?.items?.map(({ id, text }) => [id, text.length] as const);
-  const whole = { block: fenceBlock(source, replaces), revision: { tag, items, ...timing } };
+  const { tool, position, untrusted } = source;
+  // A segment that has changed has left its position, so its tool is name enough.
+  const name = timing.lasts === undefined || tool === null ? { tool, position } : { tool };
+  const fenced = (parts: Block["parts"], labels: object): Block => ({
+    ...{ tool, position, ...(untrusted && { untrusted }) },
+    parts: fenceParts(parts, { ...name, ...labels }),
+  });
+  const whole = { block: fenced(source.parts, { replaces }), revision: { tag, items, ...timing } };
 
   const before = replaces && current && !current.parts.some(isImage) && unitsAfter(chain);
   const patch = before && findPatch(before, unitsOf(current));
   if (!patch) return whole;
-  const { tool, position } = current;
-  const labels = { ...(tool === null ? { position } : { tool }), ...UPDATE_LABELS };
-  const parts = fenceParts([textPart(writeUpdate(lineChanges(before, patch)))], labels);
-  const update = { block: { ...whole.block, parts }, revision: { tag, patch, ...timing } };
+  const text = textPart(writeUpdate(lineChanges(before, patch)));
+  const update = { block: fenced([text], UPDATE_LABELS), revision: { tag, patch, ...timing } };
   return sizeOf(update.block) <= sizeOf(whole.block) * MAX_PATCH_SHARE ? update : whole;
 }
 

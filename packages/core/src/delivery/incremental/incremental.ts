@@ -7,7 +7,7 @@ import type { Checkpoint, Recovery, SentEdit } from "../record.js";
 import type { Progress, RecordedCall, Strategy } from "../recorded.js";
 import { offsetOf, offsetsOf, sizeOf } from "../sizes.js";
 import { charsOf, chooseCut, type Cut, type Placed, type Situation } from "./choose-cut.js";
-import type { Entry } from "./entry.js";
+import { type Entry, isLasting } from "./entry.js";
 
 /** Sends only what has changed, and drops what is superseded when that pays. */
 export const INCREMENTAL: Strategy = { name: "incremental", start, resume };
@@ -81,9 +81,9 @@ function carryOut(
     return isAtHome && isFree({ action, index: anchors[own.anchor] }) ? own : LAST_SPOT;
   };
   // Updates go before the texts that will be replaced, so that dropping those leaves them alone.
-  const passing = added.filter(({ revision }) => !revision.patch && revision.lasts !== undefined);
+  const passing = added.filter((entry) => !isLasting(entry) && entry.revision.lasts !== undefined);
   const placed = place(added, call, kept, (entry) =>
-    entry.revision.patch ? firstSpot([entry, ...passing].map(spotOf)) : spotOf(entry),
+    isLasting(entry) ? firstSpot([entry, ...passing].map(spotOf)) : spotOf(entry),
   );
   return {
     edits: [...kept, ...(isNewTurn ? replacementEdits(call) : []), ...placed],

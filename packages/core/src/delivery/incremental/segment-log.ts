@@ -43,7 +43,12 @@ export class SegmentLog {
 
   /** What the model has to be told, if all entries from the index `cut` on are dropped. */
   neededAfter(cut: number): Entry | undefined {
-    const kept = this.#indexes.findLastIndex((index) => index < cut) + 1;
+    const entry = this.#after(this.#indexes.findLastIndex((index) => index < cut) + 1);
+    const latest = this.#after(this.#entries.length) ?? this.#entries.at(-1);
+    return entry && latest?.revision.patch ? { ...entry, isEdited: true } : entry;
+  }
+
+  #after(kept: number): Entry | undefined {
     if (!this.#needed.has(kept)) {
       const told = this.#entries.slice(0, kept);
       this.#needed.set(kept, entryAfter(told, this.#current, this.#timing()));
