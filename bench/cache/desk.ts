@@ -2,6 +2,7 @@
 import { BaseTool, type DeskPosition, InjectPrompt } from "inject-prompt";
 import { Agent, DeskLLM } from "inject-prompt/agent";
 import { prose } from "../overhead/workload.js";
+import { LOGGER } from "./conversation.js";
 
 const RUNS = 4;
 const STEPS = 12;
@@ -97,7 +98,8 @@ async function promptsOf(workload?: Workload, appendChanges = false): Promise<st
     appendChanges,
   });
   const views = workload ? [view(workload.position, () => workload.textAt(prompts.length))] : [];
-  const session = await new Agent({ llm, tools: () => [new LookUp(), ...views] }).createSession();
+  const agent = new Agent({ llm, tools: () => [new LookUp(), ...views], logger: LOGGER });
+  const session = await agent.createSession();
   for (let run = 0; run < RUNS; run++) await session.run(prose(300 + run, CHARS.task));
   return prompts;
 }

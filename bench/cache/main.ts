@@ -4,7 +4,8 @@ import { requestsOf } from "./conversation.js";
 import { printDeskCosts } from "./desk.js";
 import { HOW_TO_INSTALL, serverVersion, withServer } from "./llama-server.js";
 import { CHARACTERS, type Meter, serverMeter, type Use } from "./meters.js";
-import { CALLS_PER_TURN, ORDINARY, RESTLESS, type Source, TURNS } from "./workloads.js";
+import { REAL_TEXT } from "./real-text.js";
+import { ORDINARY, RESTLESS, SHAPES, type Source, textAt, USUAL } from "./workloads.js";
 
 /** Against the price of ordinary input, as Anthropic bills a cache's writes and reads. */
 const PRICE = { written: 1.25, read: 0.1 };
@@ -18,10 +19,16 @@ const peakOf = (uses: readonly Use[]): number =>
   Math.max(...uses.map(({ read, written }) => read + written));
 
 /** The conversation alone, and each current segment with only its new lines written. */
-async function floorOf(meter: Meter, plain: Use[], sources: readonly Source[]): Promise<number> {
+async function floorOf(
+  meter: Meter,
+  plain: Use[],
+  sources: readonly Source[],
+  shape = USUAL,
+): Promise<number> {
   const uses = [...plain];
-  for (const { text } of sources) {
-    for (let call = 0; call < TURNS * CALLS_PER_TURN; call++) {
+  for (const source of sources) {
+    const text = (call: number): string => textAt(source, call, shape);
+    for (let call = 0; call < plain.length; call++) {
       const known = new Set(call === 0 ? [] : text(call - 1).split("\n"));
       const lines = text(call).split("\n");
       const written = await meter.size(lines.filter((line) => !known.has(line)).join("\n"));
@@ -36,26 +43,38 @@ function printRow(label: string, ...cells: (string | number)[]): void {
   console.log(`  ${label.padEnd(36)}${shown.map((cell) => cell.padStart(13)).join("")}`);
 }
 
+const COLUMNS = ["ephemeral", "append", "incremental", "its size"];
+
+/** Prints a workload's row, and gives incremental delivery's ratio to each thing that it is held to. */
+async function compareDeliveries(
+  name: string,
+  sources: readonly Source[],
+  plain: Use[],
+  shape = USUAL,
+): Promise<typeof TARGET> {
+  const send = async (delivery: Delivery): Promise<Use[]> =>
+    CHARACTERS.send(await requestsOf(sources, delivery, shape));
+  const floor = await floorOf(CHARACTERS, plain, sources, shape);
+  const ephemeral = await send("ephemeral");
+  const append = await send("append");
+  const incremental = await send("incremental");
+  const size = peakOf(incremental) / peakOf(ephemeral);
+  printRow(name, ...[ephemeral, append, incremental].map((uses) => costOf(uses) / floor), size);
+  const cost = costOf(incremental);
+  return { floor: cost / floor, size, others: cost / Math.min(costOf(ephemeral), costOf(append)) };
+}
+
 /** Prints each workload's cost against its floor, and says whether the targets are met. */
 async function compareInCharacters(): Promise<boolean> {
-  const send = async (sources: readonly Source[], delivery: Delivery): Promise<Use[]> =>
-    CHARACTERS.send(await requestsOf(sources, delivery));
-  const plain = await send([], "ephemeral");
+  const plain = await CHARACTERS.send(await requestsOf([], "ephemeral"));
   const worst = { floor: 0, size: 0, others: 0 };
   console.log("Input cost against the floor, in characters, under an exact-prefix cache");
-  printRow("", "ephemeral", "append", "incremental", "its size");
+  printRow("", ...COLUMNS);
   for (const [name, sources] of Object.entries({ ...ORDINARY, ...RESTLESS })) {
-    const floor = await floorOf(CHARACTERS, plain, sources);
-    const ephemeral = await send(sources, "ephemeral");
-    const append = await send(sources, "append");
-    const incremental = await send(sources, "incremental");
-    const size = peakOf(incremental) / peakOf(ephemeral);
-    printRow(name, ...[ephemeral, append, incremental].map((uses) => costOf(uses) / floor), size);
-
-    const kind = name in ORDINARY ? "floor" : "others";
-    const bar = kind === "floor" ? floor : Math.min(costOf(ephemeral), costOf(append));
-    worst[kind] = Math.max(worst[kind], costOf(incremental) / bar);
-    worst.size = Math.max(worst.size, size);
+    const ratios = await compareDeliveries(name, sources, plain);
+    for (const key of ["size", name in ORDINARY ? "floor" : "others"] as const) {
+      worst[key] = Math.max(worst[key], ratios[key]);
+    }
   }
   console.log("\nIncremental delivery at its worst");
   return [
@@ -68,6 +87,18 @@ async function compareInCharacters(): Promise<boolean> {
     ),
     checkRatio("largest request, against ephemeral's", worst.size, "at most", TARGET.size),
   ].every(Boolean);
+}
+
+/** No target: these show how far the figures above carry to other text and other conversations. */
+async function compareOnRealText(): Promise<void> {
+  for (const [label, shape] of Object.entries(SHAPES)) {
+    const plain = await CHARACTERS.send(await requestsOf([], "ephemeral", shape));
+    console.log(`\nReal text, ${label}: ${shape.turns} turns, ${plain.length} calls`);
+    printRow("", ...COLUMNS);
+    for (const [name, sources] of Object.entries(REAL_TEXT)) {
+      await compareDeliveries(name, sources, plain, shape);
+    }
+  }
 }
 
 /** Only incremental delivery: a server takes minutes over the cache misses of the others. */
@@ -86,7 +117,7 @@ async function confirmInTokens(meter: Meter): Promise<boolean> {
 }
 
 if (!(await compareInCharacters())) process.exitCode = 1;
-console.log();
+await compareOnRealText();
 await printDeskCosts();
 
 const version = serverVersion();

@@ -1,13 +1,26 @@
 import type { ChatPosition } from "inject-prompt";
 import { prose } from "../overhead/workload.js";
 
-export const TURNS = 8;
-export const CALLS_PER_TURN = 6;
+/** A conversation. The sizes of its system prompt and of each tool result are in characters. */
+export interface Shape {
+  readonly turns: number;
+  readonly callsPerTurn: number;
+  readonly system: number;
+  readonly result: number;
+}
 
-/** One tool's context, and its text at each call, from 0. */
+export const USUAL: Shape = { turns: 8, callsPerTurn: 6, system: 8_000, result: 600 };
+
+export const SHAPES: Readonly<Record<string, Shape>> = {
+  usual: USUAL,
+  chat: { turns: 24, callsPerTurn: 1, system: 3_000, result: 0 },
+  long: { turns: 6, callsPerTurn: 15, system: 12_000, result: 1_500 },
+};
+
+/** One tool's context, and its text at each call and turn, both from 0. */
 export interface Source {
   readonly position: ChatPosition;
-  text(call: number): string;
+  text(call: number, turn: number): string;
 }
 
 const lines = (length: number, line: (index: number) => string): string =>
@@ -50,14 +63,17 @@ const editedFile: Source = {
   text: (call) => lines(400, (at) => codeLine(at, Number(at % 7 === 0 && at / 7 < call))),
 };
 
-const PASSAGES = Array.from({ length: TURNS }, (_, turn) =>
+const PASSAGES = Array.from({ length: USUAL.turns }, (_, turn) =>
   lines(6, (at) => prose(turn * 6 + at, 1_000)),
 );
 
 const passages: Source = {
   position: "after_input_msg_prompt",
-  text: (call) => PASSAGES[Math.floor(call / CALLS_PER_TURN)] ?? "",
+  text: (_, turn) => PASSAGES[turn] ?? "",
 };
+
+export const textAt = (source: Source, call: number, { callsPerTurn }: Shape): string =>
+  source.text(call, Math.floor(call / callsPerTurn));
 
 /** Incremental delivery must stay near the floor on these. */
 export const ORDINARY: Readonly<Record<string, readonly Source[]>> = {

@@ -19,6 +19,7 @@ export type ModelSettings = Pick<
   | "maxRetries"
   | "headers"
   | "providerOptions"
+  | "experimental_download"
 >;
 
 export interface SdkCall {

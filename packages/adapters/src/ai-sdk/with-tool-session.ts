@@ -4,9 +4,11 @@ import {
   checkAdapterOptions,
   checkHostTools,
   checkSession,
+  describeValue,
   HostRun,
 } from "../../../core/src/host.js";
 import type { ToolSession } from "../../../core/src/index.js";
+import type { Download } from "./download-image.js";
 import { forMastra } from "./for-mastra.js";
 import { nameLoops } from "./name-loops.js";
 import { toSdkTool } from "./sdk-tools.js";
@@ -28,6 +30,11 @@ export interface WithToolSessionOptions<Tools extends HostTools = ToolSet> exten
   readonly model: LanguageModel;
   /** The AI SDK's own tools. Give them here: a `tools` key after the spread replaces the session's. */
   readonly tools?: Tools;
+  /**
+   * Fetches a segment's image URL: give the function that you give as `experimental_download`.
+   * Default: the SDK's own, which refuses private addresses.
+   */
+  readonly download?: Download;
 }
 
 /**
@@ -39,8 +46,14 @@ export function withToolSession<Tools extends HostTools = Record<never, never>>(
   options: WithToolSessionOptions<Tools>,
 ): { model: WrappedModel; tools: ToolsWithSession<NoInfer<Tools>> } {
   checkSession(session);
-  checkAdapterOptions(options, ["model", "tools"]);
-  const { model, tools = {} as Tools } = options;
+  checkAdapterOptions(options, ["model", "tools", "download"]);
+  const { model, tools = {} as Tools, download } = options;
+  if (download !== undefined && typeof download !== "function") {
+    throw new TypeError(
+      `download must be a function like the AI SDK's experimental_download, but is ` +
+        `${describeValue(download)}.`,
+    );
+  }
   if (Array.isArray(tools)) {
     throw new TypeError(
       "tools must be the AI SDK's own tools, by name: { weather: tool(…) }. " +
@@ -49,7 +62,7 @@ export function withToolSession<Tools extends HostTools = Record<never, never>>(
   }
   checkHostTools(Object.values(tools));
   const run = new HostRun(session, options, Object.keys(tools));
-  const wrapped = nameLoops(wrapModel(model, run), run);
+  const wrapped = nameLoops(wrapModel(model, run, download), run);
   const setting = { run, model: wrapped, givesValues: options.results === "values" };
   const ours = session.definitions.map((tool) => [
     tool.name,

@@ -8,7 +8,7 @@ import {
   shrinkAfterRefusal,
 } from "../../../core/src/host.js";
 import { hasMark } from "./cache-marks.js";
-import { imageDownloader } from "./download-image.js";
+import { type Download, imageDownloader } from "./download-image.js";
 import { recognizeRetries } from "./recognize-retries.js";
 import { sdkFormat } from "./sdk-format.js";
 import type { SdkMessage, WithOptions } from "./sdk-message.js";
@@ -27,7 +27,7 @@ const TAGGED_FILES = sdkFormat((data) =>
 );
 
 /** The model behind a wrapper, which sees each request last and whose changes nothing stores. */
-export function wrapModel(given: LanguageModel, run: HostRun): WrappedModel {
+export function wrapModel(given: LanguageModel, run: HostRun, download?: Download): WrappedModel {
   checkNotWrapped(given);
   const model = resolveModel(given);
   const inner = wrapLanguageModel({ model, middleware: { specificationVersion: "v3" } });
@@ -48,7 +48,7 @@ export function wrapModel(given: LanguageModel, run: HostRun): WrappedModel {
       // Moving a breakpoint, which lives in the options, is no change to a tool.
       tools: tools.map((tool) => ({ ...tool, providerOptions: undefined })),
       reservedBreakpoints: tools.filter((tool) => hasMark(tool as WithOptions)).length,
-      download: imageDownloader(model),
+      download: imageDownloader(model, download),
       cachesItself: hasMark(params),
       serverHistory: serverHistoryIn(params),
       signal: params.abortSignal,

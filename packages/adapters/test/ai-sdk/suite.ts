@@ -158,7 +158,7 @@ export function aiSdkSuite(version: 6 | 7, ai, withToolSession): void {
   });
 
   test.each([
-    [undefined, "withToolSession needs options { model, tools }"],
+    [undefined, "withToolSession needs options { model, tools, download }"],
     [{}, "model must be an AI SDK language model"],
     [withToolSession(hinted(), { model: scriptedModel([]) }), "comes from withToolSession"],
     [

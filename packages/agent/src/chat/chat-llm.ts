@@ -116,7 +116,7 @@ export class ChatLLM {
         after_intermediate_msg_prompt: this.#options.afterIntermediate,
       },
       signal: turn.signal,
-      download: imageDownloader(model),
+      download: imageDownloader(model, settings.experimental_download),
       cachesItself: hasMark(settings),
       serverHistory: serverHistoryIn(settings),
     });

@@ -99,7 +99,8 @@ function appraise(cut: Cut, none: Cut, situation: Situation): { gain: number; is
   const rentPaid = (rent * (call - revision.call + 1)) / 2;
   return {
     gain: rent * Math.max(MIN_CALLS_TO_COME, call / 2) - resending - rewriting,
-    isDue: (rentPaid >= resending || rewriting <= 0) && (!thinking || dropped >= THINKING_WORTH_CHARS),
+    isDue:
+      (rentPaid >= resending || rewriting <= 0) && (!thinking || dropped >= THINKING_WORTH_CHARS),
   };
 }
 
