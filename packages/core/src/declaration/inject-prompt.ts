@@ -11,8 +11,11 @@ import type { PromptPosition } from "./positions.js";
 // These are unexported aliases, which `tsc` can write out in the declarations of a user who
 // exports a decorator.
 
-/** By `prototype`, not by a construct signature, which would refuse private constructors. */
-type ToolClass = { readonly prototype: BaseTool & Hook<HookResult> };
+/**
+ * By `prototype`, not by a construct signature, which would refuse private constructors.
+ * TypeScript 5 never ends comparing `needsApproval` here, and `extends` has checked it already.
+ */
+type ToolClass = { readonly prototype: Omit<BaseTool, "needsApproval"> & Hook<HookResult> };
 
 type Trusting<Untrusted, Chat, Desk> = {
   readonly prototype: { readonly untrusted?: Untrusted } & Trust<Untrusted, Chat, Desk>["reason"];
