@@ -24,6 +24,8 @@ describe("plain JSON Schema is read as it was meant", () => {
     ["an example with an id", twice({ ...STRING, example: { id: 7 } }), "x", 1],
     ["an extension with an id", twice({ ...STRING, "x-ui": { $id: "a", b: { id: "a" } } }), "x", 1],
     ["a repeated $id", twice({ ...STRING, $id: "Name" }), "x", 1],
+    ["an $id that is no URL", object({ a: { ...STRING, $id: "a" } }, { $id: "urn:x:y" }), "x", 1],
+    ["an empty $id", object({ a: { ...STRING, $id: "#" } }), "x", 1],
     ["id as a label", object({ a: { id: "A", allOf: [S] } }, { $defs }), "x", 1],
     ["a reference by $id", object({ a: { $ref: "N" }, b: { ...STRING, $id: "N" } }), "x", 1],
     [

@@ -23,6 +23,7 @@ export function standardize(root: SchemaNode): void {
   const leadsToTarget = (value: unknown): boolean =>
     targets.has(value) || (isNode(value) && Object.values(value).some(leadsToTarget));
   const identifiers = new Set<unknown>();
+  const hasRefs = [...refs].some(Boolean);
 
   for (const node of nodes) {
     for (const [keyword, value] of Object.entries(node)) {
@@ -32,7 +33,8 @@ export function standardize(root: SchemaNode): void {
     // Outside draft 4, `id` is a label. A type that is used twice brings its `$id` twice.
     if (!refs.has(node.id) && !isDraft4(root)) delete node.id;
     for (const keyword of ["$id", "id"].filter((key) => key in node)) {
-      if (identifiers.has(node[keyword])) delete node[keyword];
+      // With no reference to serve, an identifier that is no URL could only do harm.
+      if (!hasRefs || identifiers.has(node[keyword])) delete node[keyword];
       else identifiers.add(node[keyword]);
     }
     if (!isDraft4(root)) numberBounds(node);
