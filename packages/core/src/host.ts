@@ -58,3 +58,4 @@ export { describeError, type ErrorSummary } from "./text/describe-error.js";
 export { describeValue } from "./text/describe-value.js";
 export { printValue } from "./text/print-value.js";
 export { unknownOptions } from "./text/unknown-options.js";
+export { lastValue } from "./tool/last-value.js";

@@ -3,6 +3,7 @@ import {
   errorResult,
   type HostRun,
   isBlank,
+  lastValue,
   printValue,
   type ToolCall,
   type ToolCallRequest,
@@ -91,7 +92,8 @@ async function check(call: WireCall, setting: RoundSetting): Promise<ToolCall> {
       signal?.throwIfAborted();
       // A copy, since the history holds the same object.
       const running = handler(structuredClone(input) as never, { toolCallId, signal });
-      const value = await untilAborted(running, signal);
+      const result = await untilAborted(running, signal);
+      const value = await untilAborted(lastValue(result, signal), signal);
       return { text: textOf(value), value, isError: false };
     } catch (error) {
       signal?.throwIfAborted();

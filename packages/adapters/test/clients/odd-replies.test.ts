@@ -53,6 +53,16 @@ test("a setting that is added to a request's tool does not reach the session", a
   expect(session.definitions[0]).not.toHaveProperty("strict");
 });
 
+test("an own tool that is a generator gives its last value", async () => {
+  async function* echo() {
+    yield* ["Started.", "Done."];
+  }
+  const tools = forOpenAI(new ToolSession({ tools: [] }), { tools: { echo } });
+  const given = { ...request, tools: [{ type: "function", function: { name: "echo" } }] };
+  const { results } = await answer(tools, completion([call("1", "{}")]), given);
+  expect(results).toMatchObject([{ output: "Done." }]);
+});
+
 test("reasoning that nothing follows is not stored", async () => {
   const said = [
     { type: "reasoning", id: "1", summary: [] },

@@ -1,14 +1,17 @@
 import { kindOf } from "../context/kind-of.js";
 
 /** Runs a generator to its end, and gives what it returned or else last yielded. Others pass. */
-export async function lastValue(result: unknown, signal: AbortSignal): Promise<unknown> {
+export async function lastValue(
+  result: unknown,
+  signal: AbortSignal | undefined,
+): Promise<unknown> {
   const iterator = iteratorOf(result);
   if (!iterator) return result;
   let last: unknown;
   for (let next = await iterator.next(); ; next = await iterator.next()) {
     if (next.done) return next.value === undefined ? last : next.value;
     last = next.value;
-    if (signal.aborted) {
+    if (signal?.aborted) {
       await iterator.return?.();
       throw signal.reason;
     }
