@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { ListPrompt } from "inject-prompt";
 import { ChatLLM } from "inject-prompt/agent";
@@ -138,6 +139,16 @@ describe("what is sent", () => {
     expect(receipts[6].recovery).toBe("compacted");
   });
 
+  test("a text that changes by lines moves ahead of them, and is not dropped with them again", async () => {
+    const passages = (call) => log(100, 100)(10 + Math.floor(call / 6));
+    const tasks = (call) => lines(30, (at) => `[${at < call / 4 ? "x" : " "}] Do the task ${at}.`);
+    const { requests } = await new BareHost([AFTER, LAST], INCREMENTAL).play(13, passages, tasks);
+    const [before, after] = [requests[6], requests[12]];
+    expect(after.startsWith(before.slice(0, before.indexOf("task 29")))).toBe(true);
+    expect(after).not.toContain(passages(6));
+    expect(readSegments(after)).toEqual({ n0: passages(12), n1: tasks(12) });
+  });
+
   test("they stay if the prices make reading them cheaper than a cache miss", async () => {
     const passages = (call) => log(30, 30)(Math.floor(call / 6));
     const options = { ...INCREMENTAL, cachePrices: { read: 0.001 } };
@@ -238,4 +249,17 @@ test("a model that binds thinking drops superseded text only between turns", asy
   await session.run("Second?");
   expect(receipts.map(({ recovery }) => recovery)).toEqual([null, null, null, "compacted"]);
   expect(count(textOf(server.last), 'tool="page"')).toBe(1);
+});
+
+test("a snapshot of the first release goes on, after one recovery", async () => {
+  const fixture = new URL("../../packages/agent/test/fixtures/session-v1.json", import.meta.url);
+  const snapshot = JSON.parse(readFileSync(fixture, "utf8"));
+  let call = 0;
+  const tools = [note("notes", SYSTEM, () => edited(call))];
+  const options = { ...INCREMENTAL, snapshot };
+  const { server, session, receipts } = await open("Claude Opus 5.5", tools, options);
+  for (; call < 2; call++) await session.run("And now?");
+  expect(receipts.map(({ recovery }) => recovery !== null)).toEqual([true, false]);
+  expect(readSegments(textOf(server.last))).toEqual({ notes: edited(1) });
+  expect(textOf(server.last)).toContain("I like this.");
 });
