@@ -1,7 +1,12 @@
 import { BaseLlm, type BaseLlmConnection, type LlmRequest, type LlmResponse } from "@google/adk";
 import type { Content, GenerateContentConfig, Part, Tool } from "@google/genai";
 import type { TokenUsage } from "inject-prompt";
-import { type HostRun, type ModelIdentity, SEPARATOR } from "inject-prompt/host";
+import {
+  type HostRun,
+  type ModelIdentity,
+  SEPARATOR,
+  shrinkAfterRefusal,
+} from "inject-prompt/host";
 import { CONTENT_FORMAT, partsOf, toPart } from "./content-format.js";
 
 export const identify = ({ model }: BaseLlm): ModelIdentity => ({
@@ -51,6 +56,7 @@ export class SessionModel extends BaseLlm {
     };
 
     let usage: TokenUsage | undefined;
+    let hasBegun = false;
     try {
       for await (const response of this.#inner.generateContentAsync(sent, stream, signal)) {
         usage = usageOf(response) ?? usage;
@@ -58,12 +64,18 @@ export class SessionModel extends BaseLlm {
           // Gemini gives no ids. ADK would add its own, but removes those from later requests.
           if (functionCall) call.expectToolCall((functionCall.id ??= crypto.randomUUID()));
         }
+        hasBegun = true;
         // ADK runs the reply's tools while this generator waits.
         yield response;
       }
+      return;
+    } catch (error) {
+      // A request that was too large is sent again, smaller, unless ADK has part of its reply.
+      if (!shrinkAfterRefusal(this.#run.session, error) || hasBegun) throw error;
     } finally {
       await call.end(usage);
     }
+    yield* this.generateContentAsync(request, stream, signal);
   }
 
   override async connect(): Promise<BaseLlmConnection> {

@@ -19,6 +19,9 @@ const QUERY = "z.object({ query: z.string() })";
 
 /** Legal code, which must raise no error. */
 export const ACCEPTED: Record<string, string> = {
+  "a tool with a schema that needs approval": decorated(`readonly paramsSchema = ${QUERY};
+    readonly needsApproval = true;
+    async execute({ query }: { query: string }) { return query; } ${HOOK}`),
   "a search tool": `declare function search(query: string): Promise<string[]>;
     ${decorated(`readonly paramsSchema = ${QUERY};
       #hits: string[] = [];
