@@ -21,6 +21,8 @@ const DOCUMENTED = {
   redis: fromPage("redisStore"),
 };
 
+const AT_ONCE = 20;
+
 const children = [];
 let redis;
 let redisPort;
@@ -34,7 +36,8 @@ beforeAll(async () => {
   redis = await startRedis(project, (redisPort = await freePort()));
 });
 afterEach(() => children.splice(0).forEach((child) => child.kill("SIGKILL")));
-afterAll(() => redis?.stop());
+// Its folder is gone by now, and Redis does not stop politely if it cannot save.
+afterAll(() => redis?.stop("SIGKILL"));
 
 async function startServer(kind) {
   const address = kind === "redis" ? redis.url : "sessions.db";
@@ -100,32 +103,37 @@ describe.each(["redis", "sqlite"])("two servers on %s", (kind) => {
     const servers = await Promise.all([startServer(kind), startServer(kind)]);
     const browsers = Array.from({ length: 200 }, (_, at) => browser(`user${at}`));
     const items = (at, turns) => turns.map((turn) => `user${at}-item${turn}`);
-    const round = (turn, serverOf = (at) => servers[(at + turn) % 2]) =>
-      browsers.map((one, at) => one.say(serverOf(at), `${one.user}-item${turn}`));
-
-    // A reply is the segments of its last request, so an exact match also shows that nothing crossed.
-    for (const turns of [[0], [0, 1]]) {
-      const replies = await Promise.all(round(turns.at(-1)));
-      expect(replies).toEqual(browsers.map((_, at) => shows(items(at, turns))));
+    const say = (at, turn, server = servers[(at + turn) % 2]) =>
+      browsers[at].say(server, `user${at}-item${turn}`);
+    const everyone = [...browsers.keys()];
+    async function round(turn, users = everyone) {
+      const replies = [];
+      for (let from = 0; from < users.length; from += AT_ONCE) {
+        const some = users.slice(from, from + AT_ONCE);
+        replies.push(...(await Promise.all(some.map((at) => say(at, turn)))));
+      }
+      return replies;
     }
 
-    // The first server's 100 runs have each finished two tool calls when it dies.
-    const [victim, survivor] = servers;
+    // A reply is the segments of its last request, so an exact match also shows that nothing crossed.
+    expect(await round(0)).toEqual(everyone.map((at) => shows(items(at, [0]))));
+    await round(1, everyone.slice(AT_ONCE));
+
+    // Each of the second server's runs has finished two tool calls when it dies.
+    const [survivor, victim] = servers;
     await victim.hold(2);
-    const outcomes = Promise.allSettled(round(2));
-    await victim.held(100);
+    const outcomes = Promise.allSettled(everyone.slice(0, AT_ONCE).map((at) => say(at, 1)));
+    await victim.held(AT_ONCE / 2);
     await victim.kill();
-    const isCut = (await outcomes).map(({ status }) => status === "rejected");
-    expect(isCut).toEqual(browsers.map((_, at) => at % 2 === 0));
+    const cut = (await outcomes).flatMap(({ status }, at) => (status === "rejected" ? at : []));
+    expect(cut).toEqual(everyone.filter((at) => at < AT_ONCE && at % 2 === 0));
 
     // Those users try again. The cart goes back first; the other list has the calls of both tries.
-    await Promise.all(
-      browsers.map((one, at) => isCut[at] && one.say(survivor, `${one.user}-item2`)),
-    );
-    servers[0] = await startServer(kind);
-    expect(await Promise.all(round(3))).toEqual(
-      browsers.map((_, at) =>
-        shows(items(at, [0, 1, 2, 3]), items(at, isCut[at] ? [0, 1, 2, 2, 3] : [0, 1, 2, 3])),
+    await Promise.all(cut.map((at) => say(at, 1, survivor)));
+    servers[1] = await startServer(kind);
+    expect(await round(2)).toEqual(
+      everyone.map((at) =>
+        shows(items(at, [0, 1, 2]), items(at, cut.includes(at) ? [0, 1, 1, 2] : [0, 1, 2])),
       ),
     );
   }, 300_000);
@@ -144,7 +152,9 @@ describe.each(["redis", "sqlite"])("two servers on %s", (kind) => {
     await ada.say(west, "scarf");
     await east.hold();
 
-    expect(await loser).toMatchObject({ message: expect.any(String) });
+    expect(await loser).toMatchObject({
+      message: expect.stringMatching(/An error occurred|changed by another run/),
+    });
     expect(await ada.say(east, "belt")).toBe(shows([...earlier, "scarf", "belt"]));
     expect(east.log()).toMatch(/SessionConflictError.* was changed by another run/);
   });

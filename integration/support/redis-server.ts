@@ -25,5 +25,5 @@ export async function startRedis(folder: string, port: number) {
     });
   });
   const ended = once(child, "exit");
-  return { url: `redis://127.0.0.1:${port}`, stop: () => (child.kill(), ended) };
+  return { url: `redis://127.0.0.1:${port}`, stop: (signal?) => (child.kill(signal), ended) };
 }

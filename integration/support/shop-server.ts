@@ -15,6 +15,7 @@ const server = createServer(async (incoming, outgoing) => {
     for await (const chunk of body) outgoing.write(chunk);
     outgoing.end();
   } catch (error) {
+    if (outgoing.headersSent) throw error;
     outgoing.writeHead(500).end(String(error));
   }
 });

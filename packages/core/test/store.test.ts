@@ -98,6 +98,15 @@ describe("a store", () => {
     await expect(openSession(store, id, { tools: [] })).rejects.toThrow(message);
   });
 
+  test("that refuses a streamed reply's save gives an error part, and does not break the stream", async () => {
+    const [store, onError] = [{ get() {}, compareAndSet: () => false }, jest.fn()];
+    const spread = withToolSession(await open(store), { model: scriptedModel(["Hello."]) });
+    const response = streamText({ ...spread, prompt: "Go", onError }).toUIMessageStreamResponse();
+
+    expect(await response.text()).toContain('"type":"error"');
+    expect(onError.mock.calls).toMatchObject([[{ error: expect.any(SessionConflictError) }]]);
+  });
+
   test("has a finished tool call although nobody reads the rest of the stream", async () => {
     const store = database();
     const model = scriptedModel([add("hat"), "Done."]);

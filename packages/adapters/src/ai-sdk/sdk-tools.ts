@@ -50,7 +50,7 @@ export function toSdkTool(
       async validate(input) {
         const parsed = await run.parseArguments(name, input);
         if (!parsed.isValid) return { success: false, error: parsed.error as Error };
-        const value = shownArguments(parsed.args);
+        const value = shownArguments(parsed.args, input);
         validated.set(value, parsed);
         return { success: true, value };
       },
@@ -93,7 +93,7 @@ class Validated {
 /** An older SDK brings back only a schema's output. Parsing that again must not change the call. */
 async function asApproved(run: HostRun, name: string, input: unknown): Promise<ParsedArguments> {
   const parsed = await run.parseArguments(name, input);
-  if (!parsed.isValid || digestOf(shownArguments(parsed.args)) === digestOf(input)) return parsed;
+  if (!parsed.isValid || digestOf(shownArguments(parsed.args, input)) === digestOf(input)) return parsed;
   const error = new Error(
     "the schema would change the arguments that were approved, so the call did not run. " +
       "Such a schema needs ai 6.0.290 or later.",

@@ -38,7 +38,14 @@ export function watchStream<Part extends ReplyPart>(
         await end();
         throw error;
       });
-      if (done || value.type === "finish") await end(value?.usage);
+      try {
+        if (done || value.type === "finish") await end(value?.usage);
+      } catch (error) {
+        // As a part, a failed save reaches `onError` and the client. Thrown, it would cut the connection.
+        controller.enqueue({ type: "error", error } as ReplyPart as Part);
+        controller.close();
+        return reader.cancel(error);
+      }
       if (done) return controller.close();
       noteToolCall(call, value);
       controller.enqueue(value);

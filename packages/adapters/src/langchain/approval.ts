@@ -8,12 +8,12 @@ import {
 
 /** Runs the call. One that needs approval first pauses the graph, as `humanInTheLoopMiddleware` does. */
 export async function executeOrPause(
-  name: string,
+  { name, args: written }: { readonly name: string; readonly args: unknown },
   call: ToolCall,
   { interrupt }: Runtime,
 ): Promise<ToolOutput> {
   if (!(await call.needsApproval())) return call.execute();
-  const args = shownArguments(call.args) as Record<string, unknown>;
+  const args = shownArguments(call.args, written) as Record<string, unknown>;
   const request: HITLRequest = {
     actionRequests: [{ name, args, description: `The tool ${name} needs approval.` }],
     reviewConfigs: [{ actionName: name, allowedDecisions: ["approve", "reject"] }],

@@ -33,7 +33,7 @@ export class ParsedCalls {
       () => true,
     );
     if (args === undefined) return call;
-    const shown = { ...call, args: shownArguments(args) };
+    const shown = { ...call, args: shownArguments(args, call.args) };
     if (keyOf(shown, runtime) === keyOf(call, runtime)) return call;
     this.#written.set(keyOf(shown, runtime), call.args);
     return shown;

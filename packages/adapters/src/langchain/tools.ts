@@ -46,7 +46,7 @@ async function runTool(
 ): Promise<ToolMessage> {
   const runtime = { context, store, configurable, writer, interrupt, signal } as Runtime;
   const call = await runs.toolCall(session, { id, name, args }, runtime, state?.messages);
-  const result = await executeOrPause(name, call, runtime);
+  const result = await executeOrPause({ name, args }, call, runtime);
   const givesValue = runs.options.results === "values" && !result.isError;
   let content = textAndImages(result, DIALECT);
   if (givesValue && !result.images) {
@@ -58,6 +58,16 @@ async function runTool(
     content: content as ToolMessage["content"],
     status: result.isError ? "error" : "success",
     tool_call_id: id ?? "",
-    ...(givesValue && { artifact: result.value }),
+    ...(givesValue && { artifact: storable(result.value) }),
   });
+}
+
+/** A checkpointer that cannot write one value, such as a bigint, silently loses all the messages. */
+function storable(value: unknown): unknown {
+  try {
+    JSON.stringify(value);
+    return value;
+  } catch {
+    return JSON.parse(printValue([value]))[0];
+  }
 }

@@ -46,7 +46,7 @@ export function toAgentTool<Context>(
       if (images) {
         return [{ type: "text", text }, ...images.map(({ image }) => ({ type: "image", image }))];
       }
-      if (!givesValues || isError) return text;
+      if (!givesValues || isError || looksLikeContent(value)) return text;
       await run.keepModelResult(name, callId ?? "", toSmartString(value), result);
       return value;
     },
@@ -54,3 +54,14 @@ export function toAgentTool<Context>(
   // `tool` turns "-" into "_", which would part the tool from its hook and its policy.
   return Object.assign(agentTool, { name });
 }
+
+/** The SDK would send such a value as text, an image or a file, and lose the rest of the result. */
+function looksLikeContent(value: unknown): boolean {
+  const items: unknown[] = Array.isArray(value) ? value : [value];
+  const isContent = (item: unknown): boolean =>
+    ["text", "image", "file"].includes(Object(item).type) &&
+    Object.keys(item as object).some((key) => CONTENT_FIELD.test(key));
+  return items.length > 0 && items.every(isContent);
+}
+
+const CONTENT_FIELD = /^(text|data|image(Url)?|file(Data|Url|Id)?)$/;
