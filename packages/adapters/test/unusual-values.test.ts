@@ -49,7 +49,7 @@ describe.each([
     [[{ type: "file", name: "a.txt" }], /"name":"a.txt"/],
   ])("value %# reaches the model whole, with its note, in later turns too", async (value, text) => {
     const find = callable("find", (_args, { appendNote }) => (appendNote("Be brief."), value));
-    const replies = [{ toolCalls: [{ name: "find", input: {} }] }, "One.", "Two."];
+    const replies = [{ calls: [{ name: "find", input: {} }] }, "One.", "Two."];
     const chat = host.open({ session: sessionOf([find]).session, replies, options: { results: "values" } });
     await chat.turn("Q1");
     await chat.turn("Q2");

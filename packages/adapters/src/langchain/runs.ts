@@ -1,4 +1,4 @@
-import type { BaseMessage, Runtime } from "langchain";
+import type { AIMessage, BaseMessage, Runtime } from "langchain";
 import { type AdapterOptions, HostRun, type ToolCall } from "../../../core/src/host.js";
 import type { ToolSession } from "../../../core/src/index.js";
 import { MESSAGE_FORMAT } from "./message-format.js";
@@ -37,5 +37,24 @@ export class Runs {
       ...{ name, input, toolCallId, source: runtime, signal: runtime.signal },
       history: () => messages.map(MESSAGE_FORMAT.view),
     });
+  }
+
+  /** The ids of this call, and of those in the same reply that need approval, in the reply's order. */
+  async waitingWith(
+    session: ToolSession,
+    id: RequestedCall["id"],
+    runtime: Runtime,
+    messages: readonly BaseMessage[] = [],
+  ): Promise<RequestedCall["id"][]> {
+    const reply = messages.findLast(({ type }) => type === "ai") as AIMessage | undefined;
+    const calls = reply?.tool_calls ?? [];
+    if (!calls.some((call) => call.id === id)) return [id];
+    const waits = await Promise.all(
+      calls.map(
+        async (call) =>
+          call.id === id || (await this.toolCall(session, call, runtime, messages)).needsApproval(),
+      ),
+    );
+    return calls.filter((_, at) => waits[at]).map((call) => call.id);
   }
 }

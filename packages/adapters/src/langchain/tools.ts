@@ -9,7 +9,7 @@ import { printValue, textAndImages } from "../../../core/src/host.js";
 import type { ToolDefinition, ToolSession } from "../../../core/src/index.js";
 import { executeOrPause } from "./approval.js";
 import { DIALECT } from "./message-format.js";
-import type { Runs } from "./runs.js";
+import type { RequestedCall, Runs } from "./runs.js";
 import type { Sessions } from "./sessions.js";
 
 export type ToolsOf = (session: ToolSession) => readonly DynamicStructuredTool[];
@@ -46,7 +46,12 @@ async function runTool(
 ): Promise<ToolMessage> {
   const runtime = { context, store, configurable, writer, interrupt, signal } as Runtime;
   const call = await runs.toolCall(session, { id, name, args }, runtime, state?.messages);
-  const result = await executeOrPause({ name, args }, call, runtime);
+  const mayAsk = session.tools.find((tool) => tool.name === name)?.needsApproval;
+  const waitingCalls = (): Promise<RequestedCall["id"][]> =>
+    runs.waitingWith(session, id, runtime, state?.messages);
+  const result = await (mayAsk
+    ? executeOrPause({ id, name, args }, call, runtime, waitingCalls)
+    : call.execute());
   const givesValue = runs.options.results === "values" && !result.isError;
   let content = textAndImages(result, DIALECT);
   if (givesValue && !result.images) {
