@@ -25,17 +25,20 @@ test.each([
   ["a function", field((at) => () => at), ({ at }) => at(), ""],
   ["an instance with private fields", field((at) => new Secret(at)), ({ at }) => at.read(), ""],
   ["no object", field(String).transform(({ at }) => at), (at) => at, ""],
-])("in the AI SDK, a schema that gives %s runs, and each call stays readable", async (_, paramsSchema, execute, prefix) => {
-  const { session } = sessionOf([callable("open", execute, { paramsSchema })]);
-  const toolCalls = ["a", "b"].map((at) => ({ name: "open", input: { at } }));
-  const model = scriptedModel([{ toolCalls }, "Done."]);
-  const spread = withToolSession(session, { model });
-  await ai.generateText({ ...spread, prompt: "Go", stopWhen: ai.stepCountIs(2) });
+])(
+  "in the AI SDK, a schema that gives %s runs, and each call stays readable",
+  async (_, paramsSchema, execute, prefix) => {
+    const { session } = sessionOf([callable("open", execute, { paramsSchema })]);
+    const toolCalls = ["a", "b"].map((at) => ({ name: "open", input: { at } }));
+    const model = scriptedModel([{ toolCalls }, "Done."]);
+    const spread = withToolSession(session, { model });
+    await ai.generateText({ ...spread, prompt: "Go", stopWhen: ai.stepCountIs(2) });
 
-  const [, calls, results] = model.requests[1].prompt.map(({ content }) => content);
-  expect(calls.map(({ input }) => input)).toEqual([{ at: `${prefix}a` }, { at: `${prefix}b` }]);
-  expect(results.map(({ output }) => output.value)).toEqual(["a", "b"]);
-});
+    const [, calls, results] = model.requests[1].prompt.map(({ content }) => content);
+    expect(calls.map(({ input }) => input)).toEqual([{ at: `${prefix}a` }, { at: `${prefix}b` }]);
+    expect(results.map(({ output }) => output.value)).toEqual(["a", "b"]);
+  },
+);
 
 describe.each([
   ["LangChain", langchainHost((session) => session)],
@@ -50,7 +53,11 @@ describe.each([
   ])("value %# reaches the model whole, with its note, in later turns too", async (value, text) => {
     const find = callable("find", (_args, { appendNote }) => (appendNote("Be brief."), value));
     const replies = [{ calls: [{ name: "find", input: {} }] }, "One.", "Two."];
-    const chat = host.open({ session: sessionOf([find]).session, replies, options: { results: "values" } });
+    const chat = host.open({
+      session: sessionOf([find]).session,
+      replies,
+      options: { results: "values" },
+    });
     await chat.turn("Q1");
     await chat.turn("Q2");
 

@@ -93,7 +93,8 @@ class Validated {
 /** An older SDK brings back only a schema's output. Parsing that again must not change the call. */
 async function asApproved(run: HostRun, name: string, input: unknown): Promise<ParsedArguments> {
   const parsed = await run.parseArguments(name, input);
-  if (!parsed.isValid || digestOf(shownArguments(parsed.args, input)) === digestOf(input)) return parsed;
+  if (!parsed.isValid || digestOf(shownArguments(parsed.args, input)) === digestOf(input))
+    return parsed;
   const error = new Error(
     "the schema would change the arguments that were approved, so the call did not run. " +
       "Such a schema needs ai 6.0.290 or later.",

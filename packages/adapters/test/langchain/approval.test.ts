@@ -9,7 +9,9 @@ import { FakeModel } from "./fake-model.js";
 async function paused(rules) {
   const ran = [];
   const names = Object.keys(rules);
-  const tools = names.map((name) => callable(name, () => ran.push(name), { needsApproval: rules[name] }));
+  const tools = names.map((name) =>
+    callable(name, () => ran.push(name), { needsApproval: rules[name] }),
+  );
   const model = new FakeModel([{ calls: names.map((name) => ({ name, input: {} })) }, "Done."]);
   const spread = withToolSession(sessionOf(tools).session);
   const agent = createAgent({ model, checkpointer: new MemorySaver(), ...spread });
@@ -23,7 +25,10 @@ const answer = (...types) => ({ decisions: types.map((type) => ({ type })) });
 test.each([
   [["approve", "reject"], ["a"]],
   [["reject", "approve"], ["b"]],
-  [["approve", "approve"], ["a", "b"]],
+  [
+    ["approve", "approve"],
+    ["a", "b"],
+  ],
   [["approve"], []],
   [["approve", "approve", "approve"], []],
 ])("of two calls that wait, the decisions %j run %j", async (types, expected) => {

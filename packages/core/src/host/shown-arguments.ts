@@ -38,7 +38,10 @@ function isInstance(value: unknown): boolean {
 
 const isOpaque = (value: unknown): boolean =>
   typeof value === "function" ||
-  (isInstance(value) && kindOf(value) === "Object" && !Object.keys(value as object).length && !("toJSON" in (value as object)));
+  (isInstance(value) &&
+    kindOf(value) === "Object" &&
+    !Object.keys(value as object).length &&
+    !("toJSON" in (value as object)));
 
 export function isJsonOf(value: unknown, text: string): boolean {
   try {
