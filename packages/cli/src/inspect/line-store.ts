@@ -3,10 +3,12 @@ import type { StoredCall } from "./trace.js";
 /** What a line takes besides its content, counted in items. */
 const LINE_WEIGHT = 8;
 
+/** A full store forgets down to this share at once, since finding a map's first entry is slow. */
+const SHARE_KEPT = 0.98;
+
 /** Keeps something for each line that a later line may still build on, in bounded memory. */
 export class LineStore<Value> {
   readonly #entries = new Map<number, { value: Value; weight: number; base: number | null }>();
-  readonly #oldestFirst = this.#entries.keys();
   readonly #capacity: number;
   #weight = 0;
 
@@ -25,8 +27,11 @@ export class LineStore<Value> {
     const weight = LINE_WEIGHT + items;
     this.#entries.set(index, { value, weight, base });
     this.#weight += weight;
-    while (this.#weight > this.#capacity && this.#entries.size > 1) {
-      this.#delete(this.#oldestFirst.next().value as number);
+    if (this.#weight <= this.#capacity) return;
+    // An iterator that was kept between calls would hold on to the entries that have been deleted.
+    for (const oldest of this.#entries.keys()) {
+      if (oldest === index || this.#weight <= this.#capacity * SHARE_KEPT) return;
+      this.#delete(oldest);
     }
   }
 

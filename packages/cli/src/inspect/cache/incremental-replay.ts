@@ -86,7 +86,7 @@ export class IncrementalReplay {
     const would = estimateIncremental(before?.estimate, { ...sizes, thinking }, this.#prices);
     const did = cacheUse(before ? stillCached(before, blocks) : [], layout, sizes);
     const weight = 2 * layout.length + would.state.sent.length + (2 * chars) / CHARS_PER_ITEM;
-    this.#lines.set(call, { blocks, layout, estimate: would.state }, Math.ceil(weight));
+    this.#lines.set(call, { blocks, layout, estimate: detached(would.state) }, Math.ceil(weight));
 
     const price = ({ read, written }: typeof did): number =>
       Math.round(costOf(read + written, read, this.#prices));
@@ -101,6 +101,15 @@ function stillCached({ blocks, layout }: Replayed, now: Replayed["blocks"]): Lay
     block: kept.has(block) ? block : { ...block, parts: [] },
     offset,
   }));
+}
+
+/** A new update's lines are slices, which would keep the whole of their segment in memory. */
+function detached(estimate: Estimate): Estimate {
+  const sent = estimate.sent.map((entry) => {
+    const { patch, call } = entry.revision;
+    return patch && call === estimate.calls - 1 ? structuredClone(entry) : entry;
+  });
+  return { ...estimate, sent };
 }
 
 function* ownBlocks({ request }: StoredCall): Generator<[string, Block]> {
