@@ -62,6 +62,20 @@ export const APPROVAL: Group = {
     matches(result(), /^tool: /);
   },
 
+  async "a call that is denied does not run, though its rule has stopped asking"(host) {
+    const execute = spy(() => "Ran.");
+    const sessionThat = (asks: boolean) =>
+      sessionOf([callable("deploy", execute, { needsApproval: () => asks })]).session;
+    const session = sessionThat(true);
+    const chat = host.open({ session, replies: [callingWith("deploy", {}), "Done."] });
+    await chat.turn("Go");
+
+    const answer = await chat.resume?.(false, {
+      session: sessionThat(false).restore(session.save()),
+    });
+    same([answer, execute.calls.length], ["Done.", 0]);
+  },
+
   async "an approved call does not run if its tool has been turned off since"(host) {
     const { execute, resume } = await deploying(host, {});
 
