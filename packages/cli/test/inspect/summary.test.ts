@@ -9,7 +9,10 @@ const summaryOf = async (...receipts: ReturnType<typeof receipt>[]) =>
 
 describe("the summary", () => {
   test("says what each tool cost, what was left out and what changed", async () => {
-    expect(await runCli(["inspect", V1])).toEqual({
+    const result = await runCli(["inspect", V1]);
+    // This figure follows the planner. cost.test.ts checks it against real runs.
+    const stdout = result.stdout.replace(/saved about \d+ \(\d+%\)/, "saved some");
+    expect({ ...result, stdout }).toEqual({
       code: 0,
       stderr: "",
       stdout: `v1.jsonl: 8 calls in 3 sessions, 136 tokens from tools
@@ -27,7 +30,7 @@ off      system_msg_prompt                                            0    0    
 Counted by    Calls  Input  Cache read  Cache write   Cost
 our estimate      8  1,194         374          820  1,062
 Cost is in ordinary input tokens, with a cache read at 0.1 and a write at 1.25.
-In 6 calls, incremental delivery would have saved about 91 (13%).
+In 6 calls, incremental delivery would have saved some.
 
 Left out or cut
   broken failed (6 calls, first #1): The index is closed.
