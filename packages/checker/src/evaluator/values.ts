@@ -124,9 +124,15 @@ export const unknown = (cause: string, details?: Omit<Unknown, "kind" | "cause">
   cause,
   parameter: details?.parameter,
   unresolved: details?.unresolved,
-  likely: details?.likely,
+  likely: details?.likely && once(details.likely),
   madeFrom: details?.madeFrom,
 });
+
+/** A guess about `a.b.c` rests on the one about `a.b`, which must not be made again for each link. */
+function once(lazy: Lazy): Lazy {
+  let value: Value | undefined;
+  return () => (value ??= lazy());
+}
 
 export const unresolved = (cause: string): Unknown => unknown(cause, { unresolved: true });
 
