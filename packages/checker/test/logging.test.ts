@@ -60,13 +60,28 @@ test.each([
   ['const git = { log: () => read("HEAD") };', "return git.log();"],
   ['const readLog = () => read("app.log");', "return readLog();"],
   ['let text; function loadChangeLog() { text = read("CHANGES"); }', "loadChangeLog();"],
-  ['const cache = { refreshAuditLog() { fs.promises.readFile("a"); } };', "cache.refreshAuditLog();"],
+  [
+    'const cache = { refreshAuditLog() { fs.promises.readFile("a"); } };',
+    "cache.refreshAuditLog();",
+  ],
   ['const changeLog = { info: () => read("CHANGES") };', "return changeLog.info();"],
   ['const auditLog = { all: () => read("audit") };', "return auditLog.all();"],
 ])("logging hides no IO at the same call: %s", (helper, body) => {
   const head = `${FS} import { logger, logEvent } from "./log.js"; ${helper}`;
   expect(verdicts({ "log.ts": LOGGER, "t.ts": toolWith(body, "", head) })).toEqual(["T hook-io"]);
 });
+
+test.each(['console.warn("a");', 'logEvent("a");'])(
+  "helpers that share helpers may each call %s",
+  (log) => {
+    const helpers = Array.from(
+      { length: 20 },
+      (_, n) => `function f${n}(x) { ${log} f${n + 1}(x); f${n + 1}(x); }`,
+    );
+    const head = `import { logEvent } from "./log.js"; ${helpers.join("\n")} function f20() {}`;
+    expect(verdicts({ "log.ts": LOGGER, "t.ts": toolWith("f0(1);", "", head) })).toEqual([]);
+  },
+);
 
 test("a warning hides no error at the same call", () => {
   const head = `${FS} function load() { Date.now(); db.query("a"); return read("a"); }`;

@@ -40,7 +40,7 @@ export class EffectTracer {
   readonly #stack: { readonly site: ts.Node; readonly callee: ts.Node }[] = [];
   readonly #root: Frame;
   /** How often each call was followed on the way from the present call in the hook. */
-  readonly #visits = new Map<ts.Node, number>();
+  #visits = new Map<ts.Node, number>();
   #followed = 0;
 
   /** @param closures The places whose variables are the state of a tool that has no class. */
@@ -122,9 +122,11 @@ export class EffectTracer {
     const call = readInvocation(this.evaluator, node, frame);
     if (!call) return;
     const { written, callees, args } = call;
+    // What is walked as a log's output must be walked again if other code calls it too.
+    const visits = this.#visits;
+    if (looksLikeLogging(node)) this.#visits = new Map(visits);
     for (const callee of [...callees, ...call.wrapped]) this.#invoke(callee, args, node, frame);
-    // What was walked as a log's output must be walked again if other code calls it too.
-    if (looksLikeLogging(node)) this.#visits.clear();
+    this.#visits = visits;
     if (callees.some(({ kind }) => kind === "function" || kind === "class")) return;
 
     // We cannot see inside the callee, so a function that it is given counts as called.
