@@ -132,6 +132,16 @@ test("a slow hook is warned of once", () => {
   ]);
 });
 
+test("the time that a warning takes is not charged to the next tool", () => {
+  let now = 0;
+  const clock = jest.spyOn(performance, "now").mockImplementation(() => now);
+  const logger = { error() {}, warn: () => void (now += 1_000) };
+  const tools = [injecting("slow", () => `${(now += 60)}`), injecting("quick", () => "text")];
+  const { receipt } = new PromptCollector(tools, { logger }).collect("chat", ctx);
+  clock.mockRestore();
+  expect(receipt.map(({ ms }) => ms)).toEqual([60, 0]);
+});
+
 test("by default errors go to stderr as JSON, and nothing is left to keep the process alive", () => {
   const script = `
     import { ToolSession } from "inject-prompt";

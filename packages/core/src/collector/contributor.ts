@@ -105,8 +105,7 @@ export class Contributor {
     } catch (error) {
       return this.#failed(pass, error);
     }
-    const ms = lap(pass);
-    this.#monitor.succeeded(ms);
+    const ms = this.#succeeded(pass);
     if (!made) return this.nothing("empty", ms);
     pass.segments[this.index] = made.segment;
     return { ...made.row, ms };
@@ -123,8 +122,7 @@ export class Contributor {
     const { name: tool, position, index } = this;
     pass.segments[index] = this.#fresh = textSegment(tool, position as Segment["position"], text);
     pass.uncounted?.push(index);
-    const ms = lap(pass);
-    this.#monitor.succeeded(ms);
+    const ms = this.#succeeded(pass);
     return { tool, position, outcome: "injected", chars: text.length, tokens: 0, ms };
   }
 
@@ -152,10 +150,17 @@ export class Contributor {
     return (this.#last = made);
   }
 
+  /** Gives the hook's time. */
+  #succeeded(pass: Pass): number {
+    const ms = lap(pass);
+    if (this.#monitor.succeeded(ms)) lap(pass); // The next tool is not charged for the logging.
+    return ms;
+  }
+
   #failed(pass: Pass, thrown: unknown): ReceiptRow {
     const row = { ...this.nothing("failed", lap(pass)), error: describeError(thrown).message };
     this.#monitor.failed("formatPrompt", thrown);
-    lap(pass); // The next tool is not charged for the logging.
+    lap(pass);
     return row;
   }
 }

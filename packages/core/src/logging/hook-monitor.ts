@@ -15,14 +15,16 @@ export class HookMonitor {
     this.#logger = logger;
   }
 
-  succeeded(ms: number): void {
+  /** Tells whether the hook was slow, which may have been logged. */
+  succeeded(ms: number): boolean {
     this.#failuresInARow = 0;
-    if (ms < SLOW_HOOK_MS) return;
+    if (ms < SLOW_HOOK_MS) return false;
     this.warnOnce(
       "slow",
       `took ${Math.round(ms)} ms in formatPrompt, which runs before every model call. ` +
         `Move the work to prepare or execute.`,
     );
+    return true;
   }
 
   /** Logs the first few failures in a row, then the 10th, the 100th, and so on. */
