@@ -84,14 +84,32 @@ export class IncrementalReplay {
     const sizes = { blocks: currentBlocks(call, layout), conversation, system, kept };
     const thinking = call.placement?.bindsThinking && { isInUse: call.step > 0 };
     const would = estimateIncremental(before?.estimate, { ...sizes, thinking }, this.#prices);
-    const did = cacheUse(before?.layout ?? [], layout, sizes);
+    const did = cacheUse(before ? stillCached(before, blocks) : [], layout, sizes);
     const weight = 2 * layout.length + would.state.sent.length + (2 * chars) / CHARS_PER_ITEM;
-    this.#lines.set(call, { blocks, layout, estimate: would.state }, Math.ceil(weight));
+    this.#lines.set(call, { blocks, layout, estimate: detached(would.state) }, Math.ceil(weight));
 
     const price = ({ read, written }: typeof did): number =>
       Math.round(costOf(read + written, read, this.#prices));
     return { actual: price(did), incremental: price(would) };
   }
+}
+
+/** As in our estimate of the call, a cache serves no part of a block that has changed. */
+function stillCached({ blocks, layout }: Replayed, now: Replayed["blocks"]): Layout {
+  const kept = new Set([...blocks].flatMap(([key, block]) => (now.has(key) ? block : [])));
+  return layout.map(({ block, offset }) => ({
+    block: kept.has(block) ? block : { ...block, parts: [] },
+    offset,
+  }));
+}
+
+/** A new update's lines are slices, which would keep the whole of their segment in memory. */
+function detached(estimate: Estimate): Estimate {
+  const sent = estimate.sent.map((entry) => {
+    const { patch, call } = entry.revision;
+    return patch && call === estimate.calls - 1 ? structuredClone(entry) : entry;
+  });
+  return { ...estimate, sent };
 }
 
 function* ownBlocks({ request }: StoredCall): Generator<[string, Block]> {
