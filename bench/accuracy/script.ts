@@ -1,4 +1,15 @@
-const TOPICS = ["a late delivery", "a refund", "a lost password", "an invoice"];
+const TOPICS = [
+  "a late delivery",
+  "a refund",
+  "a lost password",
+  "an invoice",
+  "a broken laptop",
+  "a holiday request",
+  "a new contract",
+  "a complaint",
+  "a meeting room",
+  "a travel claim",
+];
 
 const RULES = [
   "stay polite, and make no promise on behalf of the company",
