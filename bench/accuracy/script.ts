@@ -6,9 +6,6 @@ const TOPICS = [
   "a broken laptop",
   "a holiday request",
   "a new contract",
-  "a complaint",
-  "a meeting room",
-  "a travel claim",
 ];
 
 const RULES = [
