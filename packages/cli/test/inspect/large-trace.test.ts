@@ -25,6 +25,9 @@ function* lines() {
   }
 }
 
+/** Reading all of it takes about half a minute of processor time. */
+const TIMEOUT_MS = 400_000;
+
 const trace = newPath();
 beforeAll(() => pipeline(lines(), createWriteStream(trace)));
 
@@ -32,19 +35,23 @@ const inspect = (...args: string[]) =>
   run(
     process.execPath,
     ["--max-old-space-size=512", "dist/esm/packages/cli/src/bin.js", "inspect", trace, ...args],
-    { cwd: CHECKOUT },
+    { cwd: CHECKOUT, timeout: TIMEOUT_MS },
   );
 
 describe("a trace of 330 MB, under a heap of 512 MB", () => {
-  test("gives its summary, and for its page a refusal that names --session", async () => {
-    const html = newPath("html");
-    const { status, stdout, stderr } = await inspect("--html", html);
-    expect(statSync(trace).size).toBeGreaterThan(330e6);
-    expect(stdout).toContain("10,000 calls in 400 sessions");
-    expect(stdout).toContain("manual changed its text (9,600 calls, first #401)");
-    expect(stderr).toMatch(/the page would be over 200 MB.* --session ID/);
-    expect([status, existsSync(html)]).toEqual([2, false]);
-  });
+  test(
+    "gives its summary, and for its page a refusal that names --session",
+    async () => {
+      const html = newPath("html");
+      const { status, stdout, stderr } = await inspect("--html", html);
+      expect(statSync(trace).size).toBeGreaterThan(330e6);
+      expect(stdout).toContain("10,000 calls in 400 sessions");
+      expect(stdout).toContain("manual changed its text (9,600 calls, first #401)");
+      expect(stderr).toMatch(/the page would be over 200 MB.* --session ID/);
+      expect([status, existsSync(html)]).toEqual([2, false]);
+    },
+    TIMEOUT_MS,
+  );
 
   test("gives one session's page, and finds text in it", async () => {
     const html = newPath("html");
