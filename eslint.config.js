@@ -36,7 +36,10 @@ export default defineConfig(
     // Wrong on purpose. Elsewhere, mark such a line with an inject-prompt-ignore comment.
     ignores: ["examples/wrong-declarations/tools/*.ts"],
   },
-  { languageOptions: { globals: globals.node } },
+  {
+    languageOptions: { globals: globals.node },
+    rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }] },
+  },
   {
     files: ["packages/*/src/**", "eslint-plugin/src/**"],
     rules: {

@@ -11,7 +11,7 @@ const textOf = ({ role, content }) =>
 
 /** A conversation with no model or SDK, for tests that need hundreds of calls. */
 export class BareHost {
-  messages: any[] = [{ role: "system", content: "Be brief. ".repeat(800) }];
+  messages: object[] = [{ role: "system", content: "Be brief. ".repeat(800) }];
   /** Each request, as one text. */
   requests: string[] = [];
   receipts = [];

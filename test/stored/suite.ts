@@ -27,6 +27,7 @@ function retrieval() {
       position: POSITION,
       prepare: () => [`document ${++seen.searches}`],
       formatPrompt({ inputText, input, step, now }, [first]) {
+        // inject-prompt-ignore hook-impure -- the test reads what the hook was given
         seen.contexts.push({ inputText, role: input.role, step, now });
         return `[1] ${first}`;
       },

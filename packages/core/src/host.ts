@@ -37,7 +37,7 @@ export { toolCallView, toolResultView } from "./host/views.js";
 export { checkNotWrapped, markWrapped } from "./host/wrapped-models.js";
 export type { ApplicationPrompt } from "./placement/assemble.js";
 export { isBlank } from "./placement/block.js";
-export type { ModelIdentity } from "./placement/choose-placement.js";
+export { choosePlacement, type ModelIdentity } from "./placement/choose-placement.js";
 export { type MessageFormat, SEPARATOR } from "./placement/message-format.js";
 export type { BreakpointKind } from "./placement/placement.js";
 export { imageData } from "./prompts/image.js";

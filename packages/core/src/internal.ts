@@ -39,7 +39,6 @@ export { copySchema, type SchemaNode, subschemasOf } from "./json/subschemas.js"
 export { defaultLogger } from "./logging/logger.js";
 export { assemble } from "./placement/assemble.js";
 export { type Block, isBlank } from "./placement/block.js";
-export { choosePlacement } from "./placement/choose-placement.js";
 export { fenceParts, fenceTag } from "./placement/fence.js";
 export { toBase64 } from "./platform/base64.js";
 export { randomId } from "./platform/random-id.js";

@@ -1,5 +1,4 @@
-/* eslint-disable inject-prompt/valid-position, inject-prompt/consistent-declaration --
-   These tools are wrong on purpose. */
+/* eslint-disable inject-prompt-warn/consistent-declaration -- These tools are wrong on purpose. */
 import {
   BaseTool,
   defineTool,

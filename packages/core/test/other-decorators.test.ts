@@ -1,4 +1,4 @@
-/* eslint-disable inject-prompt/consistent-declaration -- The checker cannot follow these wrappers. */
+/* eslint-disable inject-prompt-warn/consistent-declaration -- The checker cannot follow these wrappers. */
 import { BaseTool, getPromptPosition, InjectPrompt } from "inject-prompt";
 import { collect, SYSTEM, thrownBy } from "./support.js";
 

@@ -1,8 +1,12 @@
 // A stored history may come from another model. What is sent is fitted to this one.
 import type { ModelMessage, SystemModelMessage } from "ai";
-import { digestOf, type ModelIdentity, SEPARATOR } from "../../../core/src/host.js";
+import {
+  choosePlacement,
+  digestOf,
+  type ModelIdentity,
+  SEPARATOR,
+} from "../../../core/src/host.js";
 import type { DeliveryOptions, Placement } from "../../../core/src/index.js";
-import { choosePlacement } from "../../../core/src/internal.js";
 
 /** The call ids that each API takes. The first match on `provider/modelId` wins. */
 const LEGAL_IDS: readonly (readonly [api: RegExp, id: RegExp])[] = [
