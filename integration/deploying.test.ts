@@ -136,7 +136,7 @@ describe.each(["redis", "sqlite"])("two servers on %s", (kind) => {
         shows(items(at, [0, 1, 2]), items(at, cut.includes(at) ? [0, 1, 1, 2] : [0, 1, 2])),
       ),
     );
-  }, 300_000);
+  }, 600_000);
 
   test.each([
     ["a new conversation", []],

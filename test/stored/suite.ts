@@ -27,6 +27,7 @@ function retrieval() {
       position: POSITION,
       prepare: () => [`document ${++seen.searches}`],
       formatPrompt({ inputText, input, step, now }, [first]) {
+        // eslint-disable-next-line inject-prompt-warn/pure-format-prompt -- the test records its contexts
         seen.contexts.push({ inputText, role: input.role, step, now });
         return `[1] ${first}`;
       },

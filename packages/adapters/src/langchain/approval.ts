@@ -57,10 +57,15 @@ export async function executeOrPause(
   if (decisions.length !== waiting.length) {
     return deniedResult(
       `${waiting.length} call(s) waited, but the answer had ${decisions.length} decision(s). ` +
-        `It needs one for each, in order.`,
+        `It needs one for each.`,
     );
   }
+  const approvals = decisions.filter((each) => each?.type === "approve").length;
+  if (approvals === decisions.length) return call.execute();
+  // Interrupts are listed in the order in which calls paused, so a place in the list names no call.
+  if (approvals > 0) {
+    return deniedResult("To approve only some calls, answer each interrupt by its id.");
+  }
   const decision = decisions[waiting.indexOf(id)];
-  if (decision?.type === "approve") return call.execute();
   return deniedResult(decision?.type === "reject" ? decision.message : undefined);
 }

@@ -23,8 +23,8 @@ async function paused(rules) {
 const answer = (...types) => ({ decisions: types.map((type) => ({ type })) });
 
 test.each([
-  [["approve", "reject"], ["a"]],
-  [["reject", "approve"], ["b"]],
+  [["approve", "reject"], []],
+  [["reject", "approve"], []],
   [
     ["approve", "approve"],
     ["a", "b"],
