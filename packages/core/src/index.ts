@@ -34,9 +34,10 @@ export {
   ToolArgumentsError,
 } from "./errors.js";
 export type { Logger } from "./logging/logger.js";
-export type { Placement, PlacementOption } from "./placement/placement.js";
+export type { Placement, PlacementName, PlacementOption } from "./placement/placement.js";
 export { BasePrompt } from "./prompts/base-prompt.js";
 export { FStrPromptTemplate } from "./prompts/fstr-prompt-template.js";
+export type { ImageInput } from "./prompts/image.js";
 export { JinjaPromptTemplate } from "./prompts/jinja-prompt-template.js";
 export {
   type Keep,

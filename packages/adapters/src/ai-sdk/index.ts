@@ -1,3 +1,4 @@
+export type { Download } from "./download-image.js";
 export {
   type HostTools,
   type ToolsWithSession,

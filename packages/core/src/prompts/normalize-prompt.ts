@@ -3,6 +3,7 @@ import { BasePrompt } from "./base-prompt.js";
 import type { PromptTemplate, Variables } from "./prompt-template.js";
 
 export interface NormalizePromptOptions {
+  /** Rendered for each call, in the locale of its context. */
   readonly template: PromptTemplate;
   /** Without them, the context's `additionalInfo` is used. */
   readonly variables?: object;
@@ -10,6 +11,7 @@ export interface NormalizePromptOptions {
 
 /** A template with its variables. */
 export class NormalizePrompt extends BasePrompt {
+  /** Rendered for each call, in the locale of its context. */
   readonly template: PromptTemplate;
   readonly variables: Variables | undefined;
 
