@@ -56,7 +56,8 @@ export const ARTICLES: Article[] = [
   },
 ];
 
-const COMMON_WORDS = /^(.{1,2}|and|are|can|does|for|from|how|our|the|they|what|when|with|your?)$/i;
+const COMMON_WORDS =
+  /^(.{1,2}|and|are|can|does|for|from|how|our|that|they?|what|when|with|your?)$/i;
 
 const index = new MiniSearch<Article>({
   fields: ["title", "text"],

@@ -6,25 +6,21 @@ import { ORDERS, PRICES } from "./shop";
 /** One request's model. A turn takes it two calls at most. */
 export const standIn = () => scriptedModel([reply, reply], { modelId: "offline stand-in" });
 
-const FENCED = /^<(context-\w+) [^]*<\/\1>\s*$/;
+const FENCE = /<(context-\w+) [^]*?<\/\1>/g;
 
 function reply({ prompt }: ModelRequest): string | ModelReply {
-  const texts = prompt.flatMap(({ role, content }) =>
-    typeof content === "string"
-      ? [{ role, text: content }]
-      : content.flatMap((part) => (part.type === "text" ? [{ role, text: part.text }] : [])),
-  );
-  const isInjected = ({ role, text }: (typeof texts)[number]) =>
-    role === "system" || FENCED.test(text.trim());
-  const input = texts.findLast((one) => one.role === "user" && !isInjected(one))?.text ?? "";
-  const lines = texts.filter(isInjected).flatMap(({ text }) => text.split("\n"));
+  const lines = prompt
+    .flatMap((one) => (one.role === "system" ? one.content : (textOf(one).match(FENCE) ?? [])))
+    .flatMap((segment) => segment.split("\n"));
   const quote = (start: string) => lines.filter((line) => line.startsWith(start)).join("\n");
   const article = quote("[1] ").replace(/^\[1\] .*?: (.*)/, "$1 [1]");
 
-  const last = prompt.findLast(({ role }) => role === "tool" || role === "assistant");
-  const hasResult = last?.role === "tool" && !prompt.slice(prompt.indexOf(last)).some(isInput);
+  const typed = prompt.map((one) => (one.role === "user" ? textOf(one).replace(FENCE, "") : ""));
+  const turn = typed.findLastIndex((text) => text.trim());
+  const input = typed[turn]?.trim() ?? "";
   const toolCalls = commandsIn(input);
-  if (toolCalls.length > 0 && !hasResult) return { toolCalls };
+  const hasResults = prompt.slice(turn).some(({ role }) => role === "tool");
+  if (toolCalls.length > 0 && !hasResults) return { toolCalls };
 
   const tool = toolCalls[0]?.name;
   if (tool === "refund") return `${quote("Order ")}\n\n${article}`.trim();
@@ -36,8 +32,13 @@ function reply({ prompt }: ModelRequest): string | ModelReply {
   return article || HINT;
 }
 
-function isInput({ role, content }: ModelRequest["prompt"][number]) {
-  return role === "user" && content.some((p) => p.type === "text" && !FENCED.test(p.text.trim()));
+function textOf({ content }: ModelRequest["prompt"][number]): string {
+  if (typeof content === "string") return content;
+  const texts = content.map((part) => {
+    if (part.type === "tool-result" && "value" in part.output) return String(part.output.value);
+    return part.type === "text" ? part.text : "";
+  });
+  return texts.join("\n");
 }
 
 function commandsIn(input: string) {
