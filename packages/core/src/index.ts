@@ -52,6 +52,7 @@ export type { ImagePart, PromptPart, TextPart } from "./prompts/prompt-part.js";
 export type {
   PromptTemplate,
   PromptTemplateOptions,
+  Render,
   Variables,
 } from "./prompts/prompt-template.js";
 export type {

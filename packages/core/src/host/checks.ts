@@ -43,6 +43,6 @@ export function checkNoClash(session: ToolSession, hostNames: readonly unknown[]
 export function serverHistoryMessage(setting: string): string {
   return (
     `With ${setting}, the server stores every request, so segments would pile up in the history. ` +
-    `Keep the history yourself and send it whole, or accept that with allowServerHistory: true.`
+    `Keep the history yourself and send it whole, or give the adapter allowServerHistory: true.`
   );
 }
