@@ -128,8 +128,15 @@ function toModelCall(request: ModelRequest, model: ModelIdentity): ModelCallRequ
       cache: "none",
       ...(items.some(isClosedResult) && { afterToolResults: "user-message" }),
     },
+    serverHistory: serverHistoryIn(request.modelSettings.providerData),
     signal: request.signal,
   };
+}
+
+/** The SDK copies `providerData`, and the extra body in it, into the request. */
+function serverHistoryIn(data: ModelRequest["modelSettings"]["providerData"]): string | undefined {
+  const body: Record<string, unknown> = { ...data, ...(data?.extra_body ?? data?.extraBody) };
+  return ["previous_response_id", "conversation"].find((name) => body[name]);
 }
 
 /** Only the SDK's own two classes are known to take what OpenAI's API takes. */

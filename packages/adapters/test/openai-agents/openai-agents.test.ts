@@ -99,6 +99,20 @@ test.each(["conversationId", "previousResponseId"])(
   },
 );
 
+test.each([
+  { previous_response_id: "id" },
+  { conversation: "id" },
+  { extra_body: { conversation: "id" } },
+  { extraBody: { previous_response_id: "id" } },
+])("so is the providerData %j", async (providerData) => {
+  const model = scripted(["Done."]);
+  const spread = withToolSession(hinted(), { model });
+  const agent = new Agent({ name: "Clerk", modelSettings: { providerData }, ...spread });
+
+  await expect(runner.run(agent, "Go")).rejects.toThrow("segments would pile up");
+  expect(model.calls).toEqual([]);
+});
+
 test("with every tool turned off, no call to one is demanded", async () => {
   const model = scripted(["Done."]);
   const { session } = sessionOf([callable("ping", () => "pong")]);
