@@ -62,7 +62,9 @@ export async function withServer<T>(use: (post: Post) => Promise<T>): Promise<T>
 }
 
 async function post<Reply>(url: string, body: object): Promise<Reply> {
-  const response = await fetch(url, { method: "POST", body: JSON.stringify(body) });
+  // The server drops an idle connection while the next conversation is being built.
+  const headers = { connection: "close" };
+  const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
   if (response.ok) return (await response.json()) as Reply;
   throw new Error(`llama-server answered ${response.status}: ${await response.text()}`);
 }

@@ -37,6 +37,7 @@ export const CHARACTERS: Meter = {
 /** The server's own counters, in tokens. */
 export function serverMeter(post: Post): Meter {
   type Completion = { timings: { prompt_n: number; cache_n: number } };
+  const sizes = new Map<string, number>();
   return {
     async send(requests) {
       const uses: Use[] = [];
@@ -47,7 +48,12 @@ export function serverMeter(post: Post): Meter {
       }
       return uses;
     },
-    size: async (content) =>
-      (await post<{ tokens: number[] }>("/tokenize", { content })).tokens.length,
+    async size(content) {
+      const size =
+        sizes.get(content) ??
+        (await post<{ tokens: number[] }>("/tokenize", { content })).tokens.length;
+      sizes.set(content, size);
+      return size;
+    },
   };
 }

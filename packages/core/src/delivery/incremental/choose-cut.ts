@@ -95,12 +95,14 @@ function appraise(cut: Cut, none: Cut, situation: Situation): { gain: number; is
   const resending = (cut.addedChars - none.addedChars) * missPrice;
   const rewriting = (cached - Math.min(offset, thinking?.offset ?? offset)) * missPrice;
   // Resending costs the same later, when there is more to drop. So it waits until the superseded
-  // text, which grew from nothing, has cost as much in reads. But the tail is free only now.
+  // text, which grew from nothing, has cost as much in reads.
   const rentPaid = (rent * (call - revision.call + 1)) / 2;
+  // An update at the tail can be merged with the next one now, and never again without a rewrite.
+  const isLastChance = rewriting <= 0 && revision.patch !== undefined;
   return {
     gain: rent * Math.max(MIN_CALLS_TO_COME, call / 2) - resending - rewriting,
     isDue:
-      (rentPaid >= resending || rewriting <= 0) && (!thinking || dropped >= THINKING_WORTH_CHARS),
+      (rentPaid >= resending || isLastChance) && (!thinking || dropped >= THINKING_WORTH_CHARS),
   };
 }
 
