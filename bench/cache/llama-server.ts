@@ -13,6 +13,9 @@ const HOST = "127.0.0.1";
 const TEMPLATE = "Qwen-Qwen2.5-7B-Instruct.jinja";
 const START_TIMEOUT_MS = 60_000;
 
+/** The server would drop a kept connection while the next conversation is being built. */
+const headers = { connection: "close" };
+
 export const HOW_TO_INSTALL = `Not confirmed on a real server: could not run "${PROGRAM}".
 Put llama-server on the PATH, or set LLAMA_SERVER to it. conda-forge has a build, of about 1 GB:
 
@@ -47,7 +50,7 @@ export async function withServer<T>(use: (post: Post) => Promise<T>): Promise<T>
   try {
     const url = `http://${HOST}:${port}`;
     const deadline = Date.now() + START_TIMEOUT_MS;
-    while (!(await fetch(`${url}/health`).catch(() => undefined))?.ok) {
+    while (!(await fetch(`${url}/health`, { headers }).catch(() => undefined))?.ok) {
       if (server.exitCode !== null || server.signalCode || Date.now() > deadline) {
         throw new Error(`llama-server did not start:\n${log}`);
       }
@@ -62,8 +65,6 @@ export async function withServer<T>(use: (post: Post) => Promise<T>): Promise<T>
 }
 
 async function post<Reply>(url: string, body: object): Promise<Reply> {
-  // The server drops an idle connection while the next conversation is being built.
-  const headers = { connection: "close" };
   const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
   if (response.ok) return (await response.json()) as Reply;
   throw new Error(`llama-server answered ${response.status}: ${await response.text()}`);

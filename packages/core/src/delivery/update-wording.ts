@@ -38,9 +38,11 @@ export function writeUpdate(changes: readonly LineChange[]): string {
 function heading(change: LineChange): string {
   switch (change.kind) {
     case "replaced":
-      return `Changed ${name(change.old)} to:`;
+      return isNamedBy(change.lines, change.old)
+        ? `Changed line ${change.old.first} to:`
+        : `Changed ${name(change.old)} to:`;
     case "removed":
-      return `Removed ${name(change.old)}.`;
+      return `Removed ${name(change.old)}, which is no longer true.`;
     case "moved":
       return `Moved ${name(change.old)} to line ${change.to}.`;
     case "added":
@@ -48,6 +50,18 @@ function heading(change: LineChange): string {
         ? `Added at the ${change.after}:`
         : `Added after ${name(change.after)}:`;
   }
+}
+
+/**
+ * Whether the new text starts with the words that tell the old line from all others. A quote would
+ * then add only the old value, which a small model may copy.
+ */
+function isNamedBy([line = ""]: readonly string[], old: Passage): boolean {
+  const { first, last, firstText, distinctChars } = old;
+  const wordEnd = firstText.slice(distinctChars - 1).search(/\W/);
+  return (
+    first === last && wordEnd >= 0 && line.startsWith(firstText.slice(0, distinctChars + wordEnd))
+  );
 }
 
 /** Models count lines badly, so the lines are quoted as well. */
