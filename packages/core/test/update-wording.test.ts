@@ -11,7 +11,7 @@ const replaced = (old, text) => writeUpdate([{ kind: "replaced", old, lines: [te
 
 test("a line that keeps its distinct start is changed without its old value", () => {
   expect(replaced(line("font_size = 12", 2), "font_size = 14")).toBe(
-    "Line 3 has changed. It is now:\n+ font_size = 14",
+    "Changed line 3 to:\n+ font_size = 14",
   );
 });
 

@@ -39,7 +39,7 @@ function heading(change: LineChange): string {
   switch (change.kind) {
     case "replaced":
       return isNamedBy(change.lines, change.old)
-        ? `Line ${change.old.first} has changed. It is now:`
+        ? `Changed line ${change.old.first} to:`
         : `Changed ${name(change.old)} to:`;
     case "removed":
       return `Removed ${name(change.old)}, which is no longer true.`;
