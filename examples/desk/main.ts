@@ -25,6 +25,7 @@ await runExample({ usage, ownFlags: ["file"] }, async (flags, task) => {
     throw new Error("Add a task for that file, or --interactive.");
   }
   const editor = await Editor.onCopyOf(userPath(flags.file ?? SAMPLE_FILE));
+  const original = await editor.readFromDisk();
 
   const agent = new Agent({
     llm: new DeskLLM({
@@ -43,4 +44,6 @@ await runExample({ usage, ownFlags: ["file"] }, async (flags, task) => {
   console.log(paint("dim", `Working on a copy: ${editor.path}`));
   await converse(session, flags.interactive ? task : (task ?? SAMPLE_TASK), flags.interactive);
   console.log(paint("dim", `\nThe result is in ${editor.path}`));
+  // A model may report edits that it never made.
+  if ((await editor.readFromDisk()) === original) console.log("The file was not changed.");
 });

@@ -27,6 +27,7 @@ describe("the desk example", () => {
     ]);
     expect(resultOf(stdout)).toBe(`${original.replace("Tuesday", "Friday")}- [ ] Tell the team\n`);
     expect(readFileSync(sample, "utf8")).toBe(original);
+    expect(stdout).not.toContain("The file was not changed.");
   });
 
   it("cannot edit once the live view is taken away", async () => {
@@ -34,6 +35,7 @@ describe("the desk example", () => {
 
     expect(repliesIn(stdout)[0]).toMatch(/^I cannot call replace_text: my context shows no open/);
     expect(resultOf(stdout)).toBe(original);
+    expect(stdout).toMatch(/\nThe file was not changed\.\n$/);
     expect(stdout).not.toContain("as in request");
   });
 
