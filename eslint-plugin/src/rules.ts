@@ -34,15 +34,16 @@ function rule(name: RuleName, description: string): Rule.RuleModule {
       schema: [OPTIONS],
       messages: Object.fromEntries(codes.map(([code]) => [code, "{{message}}"])),
     },
-    create: (context) => ({
-      Program() {
-        const only: string | undefined = context.options[0]?.only;
-        for (const finding of findingsOf(context)) {
-          const wanted = only === undefined || only === `${finding.severity}s`;
-          if (wanted && CODES[finding.code].rule === name) context.report(toReport(finding));
-        }
-      },
-    }),
+    create(context) {
+      const only: string | undefined = context.options[0]?.only;
+      const findings = findingsOf(context).filter(
+        ({ code, severity }) =>
+          CODES[code].rule === name && (only === undefined || only === `${severity}s`),
+      );
+      // Most files have none, and then ESLint has no listener to set up.
+      if (findings.length === 0) return {};
+      return { Program: () => findings.forEach((finding) => context.report(toReport(finding))) };
+    },
   };
 }
 

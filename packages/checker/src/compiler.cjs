@@ -2,6 +2,7 @@
 // longer to load than most checks take to run. This is CommonJS because only there can one file
 // find its own place in both builds. compiler.d.cts has the types.
 /* eslint-disable @typescript-eslint/no-require-imports */
+const { isAscii } = require("node:buffer");
 const { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } = require("node:fs");
 const { createRequire, wrap } = require("node:module");
 const { dirname, join } = require("node:path");
@@ -14,7 +15,10 @@ function loadCompiler() {
   if (process.versions.bun || process.versions.deno) return require(file);
   const cache = codeCacheOf(file);
   const cachedData = cache.read();
-  const script = new Script(wrap(readFileSync(file, "utf8")), { filename: file, cachedData });
+  const bytes = readFileSync(file);
+  // Copying 9 MB takes a quarter of the time that decoding it does.
+  const code = bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
+  const script = new Script(wrap(code), { filename: file, cachedData });
   // At the end, V8 has also compiled the functions that a check uses.
   if (!cachedData || script.cachedDataRejected) process.once("exit", () => cache.write(script));
   const loaded = { exports: {} };

@@ -146,7 +146,7 @@ export class ImportGraph {
   }
 }
 
-const isManifest = (path: string): boolean => basename(path) === "package.json";
+export const isManifest = (path: string): boolean => basename(path) === "package.json";
 
 /** The source that an import of this path means, if there is one. */
 function sourceAt(path: string): string[] {

@@ -17,6 +17,7 @@ export class Layout {
   readonly #tsconfigs = new Map<string, Tsconfig>();
   readonly #mentions = new Map<string, boolean>();
   readonly #listings = new Map<string, readonly string[]>();
+  readonly #realPaths = new Map<string, string>();
 
   readonly #texts = new Map<string, string>();
   #characters = 0;
@@ -35,6 +36,10 @@ export class Layout {
     return text;
   }
 
+  realPath(path: string): string {
+    return memo(this.#realPaths, path, () => realPath(path));
+  }
+
   nearestTsconfig(file: string): string | undefined {
     return this.#findUp(dirname(file), "tsconfig.json", "jsconfig.json");
   }
@@ -48,7 +53,7 @@ export class Layout {
   /** The real folder of the package that a specifier names, if it is installed or linked. */
   packageFolder(specifier: string, from: string): string | undefined {
     const folder = this.#findUp(from, join("node_modules", splitSpecifier(specifier).name));
-    return folder && realPath(folder);
+    return folder && this.realPath(folder);
   }
 
   /** Whether a specifier is one that the package.json around a file gives to its own files. */

@@ -1,7 +1,8 @@
 // Decides from text alone, without the compiler, which files and imports cannot lead to a tool.
 // It may answer "may" too often, which only costs a parse.
 import { namesBaseTool, namesDefineTool, namesUs } from "../syntax/our-names.js";
-import type { ImportGraph } from "./import-graph.js";
+import { isInstalled } from "./extensions.js";
+import { type ImportGraph, isManifest } from "./import-graph.js";
 import { Reachability } from "./reachability.js";
 
 /** What a file that never names us can do with a tool, or with our decorator, that it imports. */
@@ -19,6 +20,7 @@ const DECORATOR = /(?:^|[;}=(]|\b(?:export|default|return))[ \t]*@[\p{L}_$(]/mu;
 
 const hasShape = (text: string): boolean =>
   namesBaseTool(text) ||
+  namesDefineTool(text) ||
   SHAPES.some((shape) => shape.test(text)) ||
   (text.includes("class") && DECORATOR.test(text));
 
@@ -39,7 +41,10 @@ export class Prescan {
     const defines = (path: string): boolean =>
       namesDefineTool(graph.text(path)) && this.mayLeadToUs(path);
     this.#toUs = new Reachability((path) => graph.namesUs(path), imports, limit);
-    this.#toDefineTool = new Reachability(defines, imports, limit);
+    // A package stands in the graph as its manifest, so no call of `defineTool` shows behind one.
+    const ownImports = (path: string): readonly string[] =>
+      isInstalled(path) && isManifest(path) ? [] : imports(path);
+    this.#toDefineTool = new Reachability(defines, ownImports, limit);
     this.#toFactory = new Reachability(
       defines,
       (path) => (RE_EXPORT.test(graph.text(path)) ? imports(path) : []),
@@ -49,11 +54,9 @@ export class Prescan {
 
   /** Whether a file is worth parsing. Most files of most projects are not. */
   mayHoldTool(path: string, text: string): boolean {
-    return (
-      namesUs(text) ||
-      (hasShape(text) && this.#toUs.from(this.graph.importsIn(path, text))) ||
-      this.mayDefineTool(path, text)
-    );
+    if (namesUs(text)) return true;
+    const imports = this.graph.importsIn(path, text);
+    return this.#toFactory.from(imports) || (hasShape(text) && this.#toUs.from(imports));
   }
 
   /**

@@ -3,7 +3,7 @@ import { memo } from "../memo.js";
 import { importsBehind } from "../syntax/imports-behind.js";
 import { type Source, sourceOf } from "../syntax/source.js";
 import type { Disk } from "./disk.js";
-import { asCompilerOutput, realPath, type Unreadable } from "./read-text.js";
+import { asCompilerOutput, type Unreadable } from "./read-text.js";
 import type { SourceCache } from "./source-cache.js";
 import { isRelative } from "./specifiers.js";
 import type { TypeDeclaration, TypedProgram } from "./typed-program.js";
@@ -22,13 +22,13 @@ export class Program {
     private readonly types: TypedProgram | undefined,
   ) {
     this.#sources.set(entry.path, entry);
-    this.#sources.set(realPath(entry.path), entry);
+    this.#sources.set(disk.layout.realPath(entry.path), entry);
   }
 
   open(path: string): Source | Unreadable {
     return memo(this.#sources, path, () =>
       // One file under two names must be one module, or its classes would be two.
-      memo(this.#sources, realPath(path), () => {
+      memo(this.#sources, this.disk.layout.realPath(path), () => {
         const text = this.disk.layout.read(path);
         return typeof text === "string"
           ? (asCompilerOutput(path, text) ?? this.cache.parse(path, text))

@@ -62,7 +62,8 @@ export function gettersOf(
 /** Why a callee's code cannot be read although it has some, as a clause. */
 export function whyUnresolved(callee: Value): string | undefined {
   if (callee.kind === "unknown") return callee.unresolved ? callee.cause : undefined;
-  if (callee.kind === "external") return isListed(callee) ? undefined : callee.missing;
+  if (callee.kind === "external")
+    return callee.missing && (isListed(callee) ? undefined : callee.missing);
   if (callee.kind !== "function" || callee.node.body) return undefined;
   const { path } = sourceOf(callee.node);
   return isDeclarationFile(path) && !isInstalled(path)
