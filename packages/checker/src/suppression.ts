@@ -1,5 +1,6 @@
 import { ts } from "./compiler.cjs";
 import type { DiagnosticCode } from "./report.js";
+import { hasName, isObjectWithHook } from "./syntax/nodes.js";
 
 const MARKER = "inject-prompt-ignore";
 const COMMENT_LINE = /^\s*(?:\/\/|\/?\*)/;
@@ -22,18 +23,15 @@ function startsAround(place: ts.Node): number[] {
   for (let node: ts.Node | undefined = place; node; node = node.parent) {
     if (ts.isClassLike(node) || ts.isClassElement(node) || isHookProperty(node))
       starts.push(node.getStart(), (node.name ?? node).getStart());
-    else if (ts.isCallExpression(node) && node.arguments.some(hasHook))
+    // The call that is given such an object stands for a class.
+    else if (ts.isCallExpression(node) && node.arguments.some(isObjectWithHook))
       starts.push(node.getStart());
   }
   return starts;
 }
 
 const isHookProperty = (node: ts.Node): node is ts.ObjectLiteralElement =>
-  ts.isObjectLiteralElement(node) && node.name?.getText() === "formatPrompt";
-
-/** The call that is given such an object stands for a class. */
-const hasHook = (node: ts.Node): boolean =>
-  ts.isObjectLiteralExpression(node) && node.properties.some(isHookProperty);
+  ts.isObjectLiteralElement(node) && hasName(node, "formatPrompt");
 
 /** Other comments may come between, such as another tool's directive. */
 function codesAbove(ast: ts.SourceFile, offset: number): string[] {

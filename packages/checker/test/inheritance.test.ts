@@ -277,3 +277,15 @@ test("each tool is listed with its name and its nearest declaration", () => {
     { className: "Quiet", name: null, position: null },
   ]);
 });
+
+test("a base from a package is followed to us through another package", () => {
+  const files = {
+    "node_modules/outer/package.json": `{ "dependencies": { "inner": "1" } }`,
+    "node_modules/outer/index.d.ts": `import { Inner } from "inner"; export declare class Outer extends Inner {}`,
+    "node_modules/inner/package.json": `{ "dependencies": { "inject-prompt": "1" } }`,
+    "node_modules/inner/index.d.ts": `${IMPORT}export declare class Inner extends BaseTool {}`,
+    "base.ts": `import { Outer } from "outer"; export abstract class Base extends Outer {}`,
+    "tool.ts": `import { Base } from "./base.js"; export class T extends Base { ${HOOK} }`,
+  };
+  expect(verdicts(files)).toEqual(["T missing-declaration"]);
+});

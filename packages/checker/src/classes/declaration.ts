@@ -21,7 +21,7 @@ import {
   type Value,
 } from "../evaluator/values.js";
 import type { ToolSummary } from "../report.js";
-import { contains, quote, unwrap } from "../syntax/nodes.js";
+import { contains, hasName, quote, unwrap, valueNodeOf } from "../syntax/nodes.js";
 import { hasSyntaxError } from "../syntax/source.js";
 
 /** The argument of one `InjectPrompt(…)`, or the `position` that `defineTool` is given. */
@@ -120,9 +120,7 @@ export function positionNode(application: Application, family: Family | undefine
       .find((node) => contains(site, node))
       ?.arguments.map(unwrap) ?? [];
   const object = args.find(ts.isObjectLiteralExpression);
-  const member =
-    family &&
-    object?.properties.findLast(({ name }) => name && "text" in name && name.text === family);
-  if (member) return ts.isPropertyAssignment(member) ? member.initializer : member;
+  const member = object?.properties.findLast((property) => hasName(property, family));
+  if (member) return valueNodeOf(member);
   return object ?? (args.length === 1 ? (args[0] as ts.Node) : site);
 }

@@ -1,6 +1,6 @@
 import { attempt } from "../attempt.js";
 import { summaryOf } from "../classes/declaration.js";
-import { ts } from "../compiler.cjs";
+import type { ts } from "../compiler.cjs";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { type FunctionValue, optionsOf, originOf, settle } from "../evaluator/values.js";
 import { isInstalled } from "../files/extensions.js";
@@ -9,7 +9,7 @@ import { expand, whyUnresolved, wrappedIn } from "../purity/candidates.js";
 import { hookFindings, uncheckedHook } from "../purity/purity-findings.js";
 import { EffectTracer, type Trace, withoutKnown } from "../purity/trace-effects.js";
 import type { ToolSummary } from "../report.js";
-import { contains, lastName, quote, unwrap } from "../syntax/nodes.js";
+import { contains, isObjectWithHook, lastName, quote, unwrap } from "../syntax/nodes.js";
 import { hasSyntaxError, sourceOf } from "../syntax/source.js";
 import { anchorOfDefinition, definitionFindings } from "./definition-findings.js";
 import { type DefinitionModel, definitionModelOf } from "./definition-model.js";
@@ -124,14 +124,8 @@ function summarize({
 }
 
 /** A call that is given an object with our hook. */
-function looksLikeDefinition({ arguments: [first] }: ts.CallExpression): boolean {
-  const object = first && unwrap(first);
-  return (
-    !!object &&
-    ts.isObjectLiteralExpression(object) &&
-    object.properties.some(({ name }) => name && lastName(name) === "formatPrompt")
-  );
-}
+const looksLikeDefinition = ({ arguments: [first] }: ts.CallExpression): boolean =>
+  first !== undefined && isObjectWithHook(unwrap(first));
 
 /** A broken import must not switch the check off in silence. */
 function unresolvedCallee(evaluator: Evaluator, call: ts.CallExpression): Analysis[] {

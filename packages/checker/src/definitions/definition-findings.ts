@@ -9,14 +9,13 @@ import {
 import { ts } from "../compiler.cjs";
 import { isOpaque, originOf } from "../evaluator/values.js";
 import { cannotTell, type Finding } from "../finding.js";
-import { contains, unwrap } from "../syntax/nodes.js";
+import { contains, hasName, unwrap, valueNodeOf } from "../syntax/nodes.js";
 import { sourceOf } from "../syntax/source.js";
 import {
   type DefinedMember,
   type DefinitionModel,
   isParameter,
   membersOf,
-  valueNodeOf,
 } from "./definition-model.js";
 import type { Definition } from "./find-definitions.js";
 
@@ -101,9 +100,7 @@ function unresolvedParts(model: DefinitionModel): Finding[] {
 function positionNode(model: DefinitionModel, family: Family | undefined): ts.Node {
   const { definition, position, declaration } = model;
   const objects = position.values.flatMap((value) => (value.kind === "literal" ? value : []));
-  const entry = objects
-    .flatMap(membersOf)
-    .findLast(({ name }) => name && "text" in name && name.text === family);
+  const entry = objects.flatMap(membersOf).findLast((member) => hasName(member, family));
   return firstWithin(definition, [
     entry && valueNodeOf(entry),
     family && declaration?.literals[family],

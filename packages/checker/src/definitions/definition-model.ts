@@ -5,6 +5,7 @@ import { ts } from "../compiler.cjs";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { bound, keyOf, ownProperty, property } from "../evaluator/properties.js";
 import { constant, isOpaque, oneOf, optionsOf, settle, type Value } from "../evaluator/values.js";
+import { valueNodeOf } from "../syntax/nodes.js";
 import type { Definition } from "./find-definitions.js";
 
 /** One member of the object that `defineTool` is given. */
@@ -78,11 +79,6 @@ export function membersOf(value: Value): readonly ts.ObjectLiteralElementLike[] 
   return value.kind === "literal" && ts.isObjectLiteralExpression(value.node)
     ? value.node.properties
     : [];
-}
-
-export function valueNodeOf(member: ts.ObjectLiteralElementLike): ts.Node {
-  if (ts.isPropertyAssignment(member)) return member.initializer;
-  return ts.isShorthandPropertyAssignment(member) ? member.name : member;
 }
 
 export const isParameter = (value: Value): boolean => value.kind === "unknown" && !!value.parameter;

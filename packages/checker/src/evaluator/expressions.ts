@@ -1,6 +1,6 @@
 import { ts } from "../compiler.cjs";
 import { isExportsObject } from "../syntax/exports.js";
-import { hasModifier, isAccess, isFunction, quote } from "../syntax/nodes.js";
+import { isAccess, isFunction, isStatic, quote } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
 import { callValue, construct } from "./calls.js";
 import { nameValue } from "./declarations.js";
@@ -140,7 +140,5 @@ export function thisValue(evaluator: Evaluator, node: ts.Node, frame: Frame | un
     ts.isClassLike(owner.parent) &&
     evaluator.evaluate(owner.parent, frameAround(owner.parent, frame));
   if (!holder || holder.kind !== "class") return unknown(`${quote(node)} depends on the caller`);
-  const isStatic =
-    hasModifier(owner, ts.SyntaxKind.StaticKeyword) || ts.isClassStaticBlockDeclaration(owner);
-  return isStatic ? holder : { kind: "instance", of: holder };
+  return isStatic(owner) ? holder : { kind: "instance", of: holder };
 }

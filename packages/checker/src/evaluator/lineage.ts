@@ -1,5 +1,5 @@
 import { ts } from "../compiler.cjs";
-import { baseExpression, quote } from "../syntax/nodes.js";
+import { baseExpression, hasName, quote } from "../syntax/nodes.js";
 import { hasSyntaxError, sourceOf } from "../syntax/source.js";
 import type { Evaluator } from "./evaluator.js";
 import { type ClassValue, isOurs, settle, type Value } from "./values.js";
@@ -22,6 +22,7 @@ export interface Lineage {
 type End = Omit<Lineage, "classes">;
 
 export function lineageOf(evaluator: Evaluator, start: ClassValue, forks = 0): Lineage {
+  const { program } = evaluator;
   const classes = [start];
   let gap: string | undefined;
   for (const { node, frame } of classes) {
@@ -32,6 +33,10 @@ export function lineageOf(evaluator: Evaluator, start: ClassValue, forks = 0): L
     if (!expression) return { classes, root: "foreign", gap };
 
     const written = evaluator.evaluate(expression, frame);
+    // A package's declarations can run to megabytes, as Prisma's do.
+    const isForeign = written.kind === "external" && written.file && !program.usesUs(written.file);
+    if (isForeign && !frame && !program.mayLeadToUs(expression))
+      return { classes, root: "foreign", gap };
     const base = settle(written);
     const candidates = classesBehind(base);
     // Of `Mixin(Logger, BaseTool)`, the part that matters is the one that is a tool.
@@ -82,6 +87,6 @@ function isOurBaseClass(node: ts.ClassLikeDeclaration): boolean {
   return (
     node.name?.text === "BaseTool" &&
     /[\\/]packages[\\/]core[\\/]src[\\/]/.test(sourceOf(node).path) &&
-    node.members.some(({ name }) => name && ts.isIdentifier(name) && name.text === "toPrompt")
+    node.members.some((member) => hasName(member, "toPrompt"))
   );
 }

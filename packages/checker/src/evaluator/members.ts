@@ -5,6 +5,7 @@ import {
   hasModifier,
   isAccess,
   isFunction,
+  isStatic,
   lastName,
 } from "../syntax/nodes.js";
 import { assignmentsTo, callsTo } from "../syntax/search.js";
@@ -123,7 +124,7 @@ function writtenMembers(evaluator: Evaluator, owner: ClassValue, name: string): 
 
 function placementOf(node: ts.ClassElement | ts.ParameterDeclaration): Member["placement"] {
   const has = (kind: ts.SyntaxKind): boolean => hasModifier(node, kind);
-  if (has(ts.SyntaxKind.StaticKeyword)) return "static";
+  if (isStatic(node)) return "static";
   if (has(ts.SyntaxKind.AbstractKeyword) || has(ts.SyntaxKind.DeclareKeyword)) return "type";
   if (!isFunction(node)) return "field";
   const isPublished = isAmbient(node.parent) && !node.questionToken;
@@ -158,13 +159,14 @@ function assignedMembers(evaluator: Evaluator, owner: ClassValue, name: string):
     arguments: [target, ...sources],
   } of callsTo(file, "assign").filter(isOnObject)) {
     const placement = target && placementOn(evaluator, owner, target);
-    for (const source of placement ? sources : []) {
+    if (!placement) continue;
+    for (const source of sources) {
       const value = ownProperty(
         evaluator,
         evaluator.evaluate(source, frameAround(source, owner.frame)),
         name,
       );
-      if (placement && value?.kind === "function")
+      if (value?.kind === "function")
         members.push({ owner, node: value.node, frame: value.frame, name: expression, placement });
     }
   }
@@ -184,11 +186,7 @@ function placementOn(
   if (target.kind === ts.SyntaxKind.ThisKeyword) {
     const member = thisOwner(target);
     if (member?.parent !== owner.node) return undefined;
-    if (
-      hasModifier(member, ts.SyntaxKind.StaticKeyword) ||
-      ts.isClassStaticBlockDeclaration(member)
-    )
-      return "static";
+    if (isStatic(member)) return "static";
     return ts.isConstructorDeclaration(member) ? "field" : "later";
   }
   if (isAccess(target) && accessedName(target) === "prototype")

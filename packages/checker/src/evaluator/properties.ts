@@ -1,5 +1,5 @@
 import { ts } from "../compiler.cjs";
-import { isAccess, quote, unwrap } from "../syntax/nodes.js";
+import { isAccess, quote, unwrap, valueNodeOf } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scopes.js";
 import { assignmentsTo } from "../syntax/search.js";
 import { sourceOf } from "../syntax/source.js";
@@ -156,8 +156,7 @@ function writtenProperty(
     const key = keyOf(evaluator, member.name, frame);
     if (key === undefined) return unknown(`the key ${quote(member.name)} is computed at run time`);
     if (key !== name || ts.isSetAccessor(member)) continue;
-    if (ts.isShorthandPropertyAssignment(member)) return evaluator.evaluate(member.name, frame);
-    return evaluator.evaluate(ts.isPropertyAssignment(member) ? member.initializer : member, frame);
+    return evaluator.evaluate(valueNodeOf(member), frame);
   }
   return undefined;
 }

@@ -37,7 +37,7 @@ export interface Frame {
   readonly site: Code;
 }
 
-export interface Constant {
+interface Constant {
   readonly kind: "constant";
   readonly value: string | number | boolean | null | undefined;
   readonly node?: ts.Node;
@@ -94,7 +94,7 @@ export interface External {
   readonly madeFrom?: readonly Lazy[];
 }
 
-export interface Choice {
+interface Choice {
   readonly kind: "choice";
   readonly options: readonly Value[];
 }

@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { ts } from "../compiler.cjs";
 import { memo } from "../memo.js";
 import { isDeclarationFile, isInstalled } from "./extensions.js";
 import type { Layout } from "./layout.js";
+import { realPath } from "./read-text.js";
 import { isRelative } from "./specifiers.js";
 import type { Tsconfig } from "./tsconfig.js";
 
@@ -10,7 +12,7 @@ const OUTPUT_ENDING = /(?:\.d\.([cm]?)ts|\.([cm]?)js)$/;
 
 const BUNDLER_OUTPUT = /^(.*)[\\/](?:dist|build)[\\/](?:(?:esm|cjs|types)[\\/])?(.+)$/;
 
-export type Resolution =
+type Resolution =
   | { readonly path: string }
   /** `local` if the specifier names the project's own code, and not a package. */
   | { readonly problem: string; readonly local: boolean };
@@ -141,7 +143,6 @@ function isMapped(specifier: string, { options }: Tsconfig): boolean {
 
 /** Resolves the links in as much of a path as exists. */
 function realStart(path: string): string {
-  const exists = ts.sys.fileExists(path) || ts.sys.directoryExists(path);
-  if (exists || dirname(path) === path) return ts.sys.realpath?.(path) ?? path;
+  if (existsSync(path) || dirname(path) === path) return realPath(path);
   return join(realStart(dirname(path)), basename(path));
 }

@@ -3,7 +3,7 @@ import { ts } from "../compiler.cjs";
 import type { Evaluator } from "../evaluator/evaluator.js";
 import { lineageOf } from "../evaluator/lineage.js";
 import type { ClassValue, Frame, FunctionValue, Lazy, Value } from "../evaluator/values.js";
-import { hasModifier, isAccess, isFunction } from "../syntax/nodes.js";
+import { isAccess, isFunction, isStatic } from "../syntax/nodes.js";
 import { gettersOf, whyUnresolved } from "./candidates.js";
 import { type Effect, effectOfCall, effectOfSpelling } from "./effects.js";
 import { callbacksOf, type Invocation, isInvocation, readInvocation } from "./invocation.js";
@@ -159,7 +159,7 @@ export class EffectTracer {
     for (const link of lineageOf(this.evaluator, made).classes) {
       for (const field of link.node.members.filter(ts.isPropertyDeclaration)) {
         const { initializer } = field;
-        if (initializer && !hasModifier(field, ts.SyntaxKind.StaticKeyword))
+        if (initializer && !isStatic(field))
           this.#descend(field, [], site, () => this.#walk(initializer, frame));
       }
       const node = link.node.members.filter(ts.isConstructorDeclaration).at(-1);

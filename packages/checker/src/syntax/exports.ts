@@ -11,7 +11,7 @@ import { declaredIn } from "./scopes.js";
 import { derived, type Source } from "./source.js";
 
 /** What a module exports, in ES module or CommonJS syntax. Each node can be evaluated. */
-export interface ExportTable {
+interface ExportTable {
   readonly named: ReadonlyMap<string, ts.Node>;
   /** `export * from`, and what compilers turn it into. */
   readonly stars: readonly ts.Node[];

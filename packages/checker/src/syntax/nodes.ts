@@ -54,6 +54,22 @@ export function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {
   );
 }
 
+export const isStatic = (member: ts.Node): boolean =>
+  hasModifier(member, ts.SyntaxKind.StaticKeyword) || ts.isClassStaticBlockDeclaration(member);
+
+/** Whether a member's name is written as `key` or `"key"`. */
+export const hasName = ({ name }: ts.NamedDeclaration, key: string | undefined): boolean =>
+  name !== undefined && "text" in name && name.text === key;
+
+export const isObjectWithHook = (node: ts.Node): boolean =>
+  ts.isObjectLiteralExpression(node) &&
+  node.properties.some((member) => hasName(member, "formatPrompt"));
+
+export function valueNodeOf(member: ts.ObjectLiteralElementLike): ts.Node {
+  if (ts.isPropertyAssignment(member)) return member.initializer;
+  return ts.isShorthandPropertyAssignment(member) ? member.name : member;
+}
+
 /** `MyTool`, `RAG` and `工具`, but not `myTool`. */
 export const isClassName = (name = ""): boolean => /^[_$]*[\p{Lu}\p{Lo}]/u.test(name);
 
