@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { llamaModelsFolder, VOCABULARY } from "../support/llama-files.js";
-import { tinyModel } from "./tiny-model.js";
+import { CONTEXT_TOKENS, tinyModel } from "./tiny-model.js";
 
 const PROGRAM = process.env.LLAMA_SERVER || "llama-server";
 const HOST = "127.0.0.1";
@@ -41,7 +41,7 @@ export async function withServer<T>(use: (post: Post) => Promise<T>): Promise<T>
   const args = [
     ["--offline", "--host", HOST, "--port", String(port), "--model", model],
     ["--jinja", "--chat-template-file", join(models, "templates", TEMPLATE)],
-    ["--ctx-size", "49152", "--parallel", "1", "--cache-ram", "0", "--threads", "1"],
+    ["--ctx-size", String(CONTEXT_TOKENS), "--parallel", "1", "--cache-ram", "0", "--threads", "1"],
   ];
   const server = spawn(PROGRAM, args.flat(), { stdio: ["ignore", "ignore", "pipe"] });
   const closed = once(server, "close");

@@ -5,7 +5,11 @@ const FLOAT_BYTES = 4;
 /** Where a GGUF file's header has its number of tensors. */
 const TENSOR_COUNT_OFFSET = 8;
 
+/** The server allows no more than the model declares. */
+export const CONTEXT_TOKENS = 65_536;
+
 const SIZES = {
+  context_length: CONTEXT_TOKENS,
   block_count: 1,
   embedding_length: WIDTH,
   feed_forward_length: WIDTH,
