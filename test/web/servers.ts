@@ -6,10 +6,11 @@ import { stripVTControlCharacters } from "node:util";
 import { findProgram } from "../../packages/cli/test/inspect/chromium.js";
 import { CHECKOUT, scratchFolder } from "../support/scratch.js";
 
-export const folder = scratchFolder();
-
 const running = new Set<() => unknown>();
 afterAll(() => Promise.all([...running].map((stop) => stop())));
+
+// Second, so that it is removed last: Redis does not stop if it cannot save.
+export const folder = scratchFolder();
 
 async function started(child: ChildProcess, ready: RegExp) {
   const exit = once(child, "exit");
