@@ -1,5 +1,5 @@
 // The web example's production build, in Chromium. Run it with: npm run test:web
-import { createRequire } from "node:module";
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { launchChromium } from "../../packages/cli/test/inspect/chromium.js";
 import { run } from "../support/run.js";
@@ -33,12 +33,13 @@ afterEach(async () => {
   expect(pageErrors).toEqual([]);
 });
 
+/** In a process of its own, because Jest does not see the example's packages. */
 function sql(statement: string, ...values: string[]) {
-  const Database = createRequire(join(CHECKOUT, "examples/web/"))("libsql");
-  const db = new Database(FILE);
-  const rows = db.prepare(statement).all(...values);
-  db.close();
-  return rows;
+  const program = `const [file, statement, ...values] = process.argv.slice(1);
+    JSON.stringify(new (require("libsql"))(file).prepare(statement).all(...values))`;
+  const args = ["--print", program, FILE, statement, ...values];
+  const cwd = join(CHECKOUT, "examples/web");
+  return JSON.parse(execFileSync(process.execPath, args, { cwd, encoding: "utf8" }));
 }
 
 const idOf = (chat) => chat.page.url().split("/").at(-1);
