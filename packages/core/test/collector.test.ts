@@ -127,7 +127,7 @@ test("a slow hook is warned of once", () => {
   const collector = new PromptCollector([injecting("a", stall)], { logger });
   collector.collect("chat", ctx);
   collector.collect("chat", ctx);
-  expect(logger.entries).toMatchObject([
+  expect(logger.slow).toMatchObject([
     { level: "warn", tool: "a", message: expect.stringContaining("prepare") },
   ]);
 });

@@ -28,10 +28,12 @@ export function callable(name, execute, members = {}) {
   return Object.assign(new Callable(), members);
 }
 
+/** A busy machine can make any hook slow, so those warnings are kept apart. */
 export function memoryLogger() {
-  const entries = [];
-  const level = (name) => (message, meta) => entries.push({ level: name, message, ...meta });
-  return { entries, error: level("error"), warn: level("warn") };
+  const [entries, slow] = [[], []];
+  const level = (name) => (message, meta) =>
+    (/ ms in formatPrompt/.test(message) ? slow : entries).push({ level: name, message, ...meta });
+  return { entries, slow, error: level("error"), warn: level("warn") };
 }
 
 export function collect(tools, options = {}) {

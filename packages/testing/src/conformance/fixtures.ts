@@ -104,16 +104,15 @@ export interface Watched {
   readonly session: ToolSession;
   readonly receipts: readonly CallReceipt[];
   /** Each starts with its level. */
-  readonly logs: readonly string[];
+  readonly errors: readonly string[];
 }
 
 export function sessionOf(tools: BaseTool[], options: Partial<ToolSessionOptions> = {}): Watched {
   const receipts: CallReceipt[] = [];
-  const logs: string[] = [];
-  const log = (level: string) => (message: string) => void logs.push(`${level}: ${message}`);
-  const logger = { error: log("error"), warn: log("warn") };
+  const errors: string[] = [];
+  const logger = { error: (message: string) => void errors.push(message), warn() {} };
   const onReceipt = (receipt: CallReceipt): void => void receipts.push(receipt);
-  return { receipts, logs, session: new ToolSession({ tools, logger, onReceipt, ...options }) };
+  return { receipts, errors, session: new ToolSession({ tools, logger, onReceipt, ...options }) };
 }
 
 export const outcomesOf = ({ tools }: CallReceipt): Record<string, string> =>

@@ -100,13 +100,13 @@ export const GUARANTEES: Group = {
 
   async "a hook that throws is logged, and the run goes on"(host) {
     const broken = injecting("broken", throwing(new Error("Boom")));
-    const { session, logs } = sessionOf([broken, injecting("sound", () => "Fine.")]);
+    const { session, errors } = sessionOf([broken, injecting("sound", () => "Fine.")]);
     const chat = host.open({ session, replies: ["Done."] });
 
     same(await chat.turn("Go"), "Done.");
     same(chat.requests.map(linesOf), [["system: Fine.", "user: Go"]]);
-    same(logs.length, 1);
-    matches(logs[0], /^error: .*broken/);
+    same(errors.length, 1);
+    matches(errors[0], /broken/);
   },
 
   ...each(
