@@ -3,6 +3,8 @@ import { dirname, join } from "node:path";
 import { type FaultCode, FAULTS, KIT, moduleName, ordinaryModule, toolModule } from "./sources.js";
 
 const FILES_PER_FOLDER = 50;
+/** The kit's abstract base. */
+const KIT_TOOLS = 1;
 
 const TSCONFIG = {
   compilerOptions: {
@@ -20,6 +22,7 @@ const TSCONFIG = {
 export interface Project {
   readonly root: string;
   readonly files: number;
+  /** As `check` counts them: with abstract bases, and without classes that are no tools. */
   readonly tools: number;
   /** "path code" for each planted error, sorted. */
   readonly planted: readonly string[];
@@ -60,7 +63,8 @@ export function generateProject(root: string, files: number): Project {
 
   write("package.json", JSON.stringify({ type: "module" }));
   write("tsconfig.json", JSON.stringify(TSCONFIG));
-  return { root, files, tools, planted: planted.sort() };
+  const notTools = planted.filter((entry) => entry.endsWith(" not-a-tool")).length;
+  return { root, files, tools: tools - notTools + KIT_TOOLS, planted: planted.sort() };
 }
 
 /** Installs the built package above the projects, with the checkout's dependencies. */

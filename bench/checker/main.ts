@@ -32,8 +32,7 @@ function runCli(
   const found = report.diagnostics.map(
     ({ file, code }) => `${relative(root, resolve(root, file))} ${code}`,
   );
-  const notTools = planted.filter((entry) => entry.endsWith(" not-a-tool")).length;
-  assert.deepEqual([report.files, report.tools, found.sort()], [files, tools - notTools, planted]);
+  assert.deepEqual([report.files, report.tools, found.sort()], [files, tools, planted]);
   return { seconds: run.cpuSeconds, megabytes: (Number(run.stderr) * 1024) / 1e6 };
 }
 

@@ -1,4 +1,4 @@
-import { ts } from "../compiler.cjs";
+import type { ts } from "../compiler.cjs";
 import { baseExpression, hasName, quote } from "../syntax/nodes.js";
 import { hasSyntaxError, sourceOf } from "../syntax/source.js";
 import type { Evaluator } from "./evaluator.js";
