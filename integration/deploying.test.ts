@@ -9,7 +9,7 @@ import { readPage } from "../test/docs/page.js";
 import { projectWithBuiltPackage } from "../test/support/built-package.js";
 import { linkFromCheckout, writeFiles } from "../test/support/scratch.js";
 import { typeErrors } from "../test/support/tsc.js";
-import { freePort, startRedis } from "./support/redis-server.js";
+import { freePort, startRedis } from "../test/support/redis-server.js";
 
 const project = projectWithBuiltPackage();
 const { blocks } = readPage("docs/deploying.md");

@@ -3,7 +3,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { stripVTControlCharacters } from "node:util";
-import { findProgram } from "../../packages/cli/test/inspect/chromium.js";
+import * as redis from "../support/redis-server.js";
 import { CHECKOUT, scratchFolder } from "../support/scratch.js";
 
 const running = new Set<() => unknown>();
@@ -42,20 +42,10 @@ export async function startApp(...flags: string[]) {
   return { url: match[1], stop };
 }
 
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
-
-/** It keeps its data over a restart. */
-export function startRedis(port: number) {
-  const program = findProgram("redis-server");
-  if (!program) throw new Error("redis-server was not found. Install it, and put it on PATH.");
-  const args = ["--bind", "127.0.0.1", "--port", `${port}`, "--dir", folder, "--appendonly", "yes"];
-  return started(spawn(program, args), /Ready to accept/);
+export async function startRedis(port: number) {
+  const server = await redis.startRedis(folder, port);
+  running.add(server.stop);
+  return server;
 }
 
 /** An OpenAI-compatible server. The test writes each reply, piece by piece. */

@@ -5,7 +5,8 @@ import { launchChromium } from "../../packages/cli/test/inspect/chromium.js";
 import { run } from "../support/run.js";
 import { CHECKOUT } from "../support/scratch.js";
 import { openChat } from "./chat-page.js";
-import { folder, freePort, OPTIONS, START, startApp, startModel, startRedis } from "./servers.js";
+import { freePort } from "../support/redis-server.js";
+import { folder, OPTIONS, START, startApp, startModel, startRedis } from "./servers.js";
 
 const INSTALL_TIMEOUT = 1_200_000;
 const FILE = join(folder, "support.db");
