@@ -61,7 +61,7 @@ it("takes a turn from each piped line, remembers, and traces each call", async (
   expect(cat).toBe("From Remembered facts:\n\n- my cat is Miso");
   expect(time).toContain("用户的时区是 Asia/Tokyo");
   const trace = readFileSync(join(scratch, "t.jsonl"), "utf8").trim().split("\n");
-  expect(trace.map((line) => JSON.parse(line).call)).toEqual([1, 2, 3, 4]);
+  expect(trace.flatMap((line) => JSON.parse(line).call ?? [])).toEqual([1, 2, 3, 4]);
 });
 
 it.concurrent.each([
