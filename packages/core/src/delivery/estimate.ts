@@ -28,6 +28,8 @@ export interface CacheUse {
 /** What incremental delivery would have sent so far. */
 export interface Estimate {
   readonly sent: readonly Placed[];
+  /** The blocks that `sent` comes to. */
+  readonly blocks: readonly Block[];
   readonly calls: number;
   readonly conversation: number;
 }
@@ -38,8 +40,21 @@ export function estimateIncremental(
   sizes: CallSizes,
   prices: Required<CachePrices>,
 ): CacheUse & { readonly state: Estimate } {
-  const { blocks, conversation, system, kept, thinking } = sizes;
+  const { blocks, conversation, kept } = sizes;
   const base = before && kept >= before.conversation ? before : undefined;
+  // An unchanged segment is the same object, so the usual call needs no search for a cut.
+  const isUnchanged =
+    base?.blocks.length === blocks.length && blocks.every((block, at) => block === base.blocks[at]);
+  const sent = isUnchanged ? base.sent : entriesAfter(base, sizes, prices);
+  const state = { sent, blocks, calls: (base?.calls ?? 0) + 1, conversation };
+  return { ...cacheUse(before?.sent ?? [], sent, sizes), state };
+}
+
+function entriesAfter(
+  base: Estimate | undefined,
+  { blocks, conversation, system, thinking }: CallSizes,
+  prices: Required<CachePrices>,
+): Placed[] {
   const { sent: earlier = [], calls = 0, conversation: cached = 0 } = base ?? {};
   const { keep, added } = chooseCut({
     ...{ sent: earlier, blocks, call: calls, cached, conversation, prices },
@@ -52,9 +67,7 @@ export function estimateIncremental(
       ? system
       : conversation;
   const placed = added.map((entry) => ({ ...entry, offset: offsetOf(entry) }));
-  const sent = [...earlier.slice(0, keep), ...placed.sort((a, b) => a.offset - b.offset)];
-  const state = { sent, calls: calls + 1, conversation };
-  return { ...cacheUse(before?.sent ?? [], sent, sizes), state };
+  return [...earlier.slice(0, keep), ...placed.sort((a, b) => a.offset - b.offset)];
 }
 
 /** A request's blocks in order, each with the size of the conversation before it. */
@@ -65,22 +78,26 @@ export function cacheUse(
   now: Layout,
   { conversation, kept }: Pick<CallSizes, "conversation" | "kept">,
 ): CacheUse {
-  const total = now.reduce((sum, { block }) => sum + sizeOf(block), conversation);
+  let total = conversation;
   let blocksRead = 0;
-  for (let index = 0; ; index++) {
-    const [old, next] = [before[index], now[index]];
-    const offset = Math.min(kept, old?.offset ?? kept, next?.offset ?? kept);
-    const isAligned = old?.offset === offset && next?.offset === offset;
-    const shared = isAligned ? sharedSize(old.block, next.block) : 0;
-    blocksRead += shared;
-    if (!isAligned || shared < Math.max(sizeOf(old.block), sizeOf(next.block))) {
-      return { read: offset + blocksRead, written: total - offset - blocksRead };
+  /** How much of the conversation comes before the first difference, once that is found. */
+  let offset: number | undefined;
+  for (const [index, next] of now.entries()) {
+    const size = sizeOf(next.block);
+    total += size;
+    if (offset !== undefined) continue;
+    const old = before[index];
+    if (old?.offset !== next.offset || next.offset > kept) {
+      offset = Math.min(kept, old?.offset ?? kept, next.offset);
+    } else if (old.block.parts === next.block.parts) {
+      blocksRead += size;
+    } else {
+      const [first, second] = [textOfParts(old.block.parts), textOfParts(next.block.parts)];
+      const shared = first === second ? sizeOf(old.block) : sharedLength(first, second);
+      blocksRead += shared;
+      if (shared < Math.max(sizeOf(old.block), size)) offset = next.offset;
     }
   }
-}
-
-function sharedSize(a: Block, b: Block): number {
-  if (a.parts === b.parts) return sizeOf(a);
-  const [first, second] = [textOfParts(a.parts), textOfParts(b.parts)];
-  return first === second ? sizeOf(a) : sharedLength(first, second);
+  const read = (offset ?? Math.min(kept, before[now.length]?.offset ?? kept)) + blocksRead;
+  return { read, written: total - read };
 }

@@ -105,7 +105,7 @@ export class HostRun<Source = void> {
     const context = await this.#context(turnIn(views), source);
     const isSideCall = given.tools.length === 0 && state.definitions.length > 0;
     const step = state.step(given.key, () => this.#step(context, isSideCall ? null : loop));
-    const active = activeNames(state.tools, tools, inactive);
+    const active = activeNames(state, tools, inactive);
     const { signal, model, download } = given;
     reportStrayFollowers(state, given.tools, this.#hostTools);
     const collection = await state.collect("chat", step, {
@@ -239,7 +239,7 @@ export class HostRun<Source = void> {
     const context = await this.#context({ ...turnIn(history), ...known }, source);
     const step = this.#state.createStep(context, turn);
     this.#resumed = turn;
-    const active = activeNames(this.#state.tools, this.session.definitions, inactive);
+    const active = activeNames(this.#state, this.session.definitions, inactive);
     return { step, active, model: undefined };
   }
 

@@ -22,12 +22,11 @@ export function inactiveTools(
 
 /** The tools that are offered, and ours that no host lists because they cannot be called. */
 export function activeNames(
-  tools: readonly BaseTool[],
+  { contextOnly }: SessionState,
   offered: readonly OfferedTool[],
   inactive: ReadonlySet<string>,
 ): string[] {
-  const contextOnly = tools.filter((tool) => !tool.execute);
-  return [...offered, ...contextOnly].map(nameOf).filter((name) => !inactive.has(name));
+  return [...offered.map(nameOf), ...contextOnly].filter((name) => !inactive.has(name));
 }
 
 /** Warns of a tool that follows a name which neither the session nor the host has. */
@@ -36,9 +35,7 @@ export function reportStrayFollowers(
   offered: readonly OfferedTool[],
   hostTools: readonly string[],
 ): void {
-  for (const { name, follows } of state.tools) {
-    if (follows === undefined || state.checkedFollowers.has(name)) continue;
-    state.checkedFollowers.add(name);
+  for (const { name, follows = "" } of state.uncheckedFollowers.splice(0)) {
     const callable = [...state.definitions, ...offered].map(nameOf).concat(hostTools);
     if (callable.includes(follows)) continue;
     state.logger.warn(

@@ -12,6 +12,8 @@ const MAX_FINGERPRINTS = 16;
  */
 export class BuiltMessages {
   fingerprints: readonly Fingerprint[] = [];
+  /** The last request's first built message. It is often a long system prompt that stays the same. */
+  #first: { readonly text: string; readonly fingerprint: Fingerprint } | undefined;
 
   /** The index of the first message that came from one of this session's requests, or -1. */
   indexIn(messages: readonly MessageInput[]): number {
@@ -21,10 +23,16 @@ export class BuiltMessages {
   /** @param own the messages that the request was built from */
   remember(built: readonly MessageInput[], own: readonly MessageInput[]): void {
     const added = built
-      .map((message): Fingerprint => [lengthOf(message), digestOfText(message)])
+      .map((message, index) => (index === 0 ? this.#ofFirst(message) : fingerprintOf(message)))
       .filter((fingerprint) => indexOfAny([fingerprint], own) < 0);
     const older = this.fingerprints.filter(([, old]) => !added.some(([, now]) => now === old));
     this.fingerprints = [...older, ...added].slice(-MAX_FINGERPRINTS);
+  }
+
+  #ofFirst(message: MessageInput): Fingerprint {
+    const text = `${message.role} ${textsOf(message).join("")}`;
+    if (this.#first?.text !== text) this.#first = { text, fingerprint: fingerprintOf(message) };
+    return this.#first.fingerprint;
   }
 }
 
@@ -50,6 +58,11 @@ const lengthOf = (message: MessageInput): number =>
   typeof message.content === "string"
     ? message.content.length
     : textsOf(message).reduce((sum, text) => sum + text.length, 0);
+
+const fingerprintOf = (message: MessageInput): Fingerprint => [
+  lengthOf(message),
+  digestOfText(message),
+];
 
 const digestOfText = (message: MessageInput): string =>
   digestOf([message.role, textsOf(message).join("")]);

@@ -52,14 +52,16 @@ export type RequestReport = Omit<
 export class SessionState {
   readonly tools: readonly BaseTool[];
   readonly definitions: readonly ToolDefinition[];
+  /** The names of the tools that no host lists, because they cannot be called. */
+  readonly contextOnly: readonly string[];
   readonly maxResultChars: number;
   readonly turns = new Turns();
   readonly built = new BuiltMessages();
   readonly modelResults = new ModelResults();
   readonly toolStates: ToolStates;
   readonly rewinder: Rewinder;
-  /** The names of the tools whose `follows` has been checked. */
-  readonly checkedFollowers = new Set<string>();
+  /** The tools whose `follows` has not been checked yet. */
+  readonly uncheckedFollowers: BaseTool[];
   id: string = randomId();
   calls = 0;
   delivery: DeliveryState = NOTHING_SENT;
@@ -89,6 +91,8 @@ export class SessionState {
     this.#collector = new PromptCollector(options.tools, options);
     this.tools = this.#collector.tools;
     this.definitions = this.tools.filter((tool) => tool.execute).map(definitionOf);
+    this.contextOnly = this.tools.filter((tool) => !tool.execute).map(({ name }) => name);
+    this.uncheckedFollowers = this.tools.filter(({ follows }) => follows !== undefined);
     this.maxResultChars = maxResultChars;
     this.toolStates = new ToolStates(this.tools, this.#warnings, () => this.logger);
     this.rewinder = new Rewinder(this.toolStates, (tool, what) => this.#warnings.add(tool, what));
