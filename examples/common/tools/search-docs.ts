@@ -5,8 +5,11 @@ import type { Passage } from "../docs/split-passages.js";
 
 const MAX_PASSAGES = 9;
 
-/** Retrieval. The passages change with each question, so they go next to it, after the history. */
-@InjectPrompt({ chat: "after_input_msg_prompt", desk: "instruction_prompt" })
+/**
+ * Retrieval. The passages change with each question, so they go after the history. They go before
+ * the question, because a small model loses a question that is followed by a long text.
+ */
+@InjectPrompt({ chat: "before_input_msg_prompt", desk: "instruction_prompt" })
 export class SearchDocs extends BaseTool {
   readonly name = "search_docs";
   readonly description = "Search the documentation. The passages found are added to your context.";
