@@ -31,7 +31,7 @@ await runExample({ usage, ownFlags: ["docs", "locale", "time-zone"] }, async (fl
   const agent = new Agent({
     llm: new ChatLLM({ model, system: SYSTEM }),
     // New tools for each session, since they hold its state. The index is a service that all share.
-    tools: () => [new SearchDocs(index), new Memory(), new TimeZoneHint(flags["time-zone"])],
+    tools: () => [new TimeZoneHint(flags["time-zone"]), new SearchDocs(index), new Memory()],
     locale: flags.locale ?? new Intl.DateTimeFormat().resolvedOptions().locale,
     ...sessionOptions(flags),
   });

@@ -13,8 +13,8 @@ it("with no arguments, marks each segment and answers from the project's docs", 
 
   expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
   expect(stdout.match(/(?<=┏ ).*/g)).toEqual([
-    "search_docs @ before_input_msg_prompt",
     "time_zone @ before_input_msg_prompt",
+    "search_docs @ before_input_msg_prompt",
   ]);
   const [reply] = repliesIn(stdout);
   expect(reply).toMatch(/^From positions\.md › Positions › Chat positions:/);
