@@ -26,7 +26,7 @@ const index = new DocsIndex([
 /** One conversation's tools. The session prints each request as it is sent. */
 export function newSession(): ToolSession {
   return new ToolSession({
-    tools: [new SearchDocs(index), new Memory(), new TimeZoneHint()],
+    tools: [new TimeZoneHint(), new SearchDocs(index), new Memory()],
     onReceipt: (receipt) => printRequest(receipt),
   });
 }
