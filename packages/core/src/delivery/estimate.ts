@@ -42,13 +42,14 @@ export function estimateIncremental(
 ): CacheUse & { readonly state: Estimate } {
   const { blocks, conversation, kept } = sizes;
   const base = before && kept >= before.conversation ? before : undefined;
-  // An unchanged segment is the same object, so the usual call needs no search for a cut.
-  const isUnchanged =
-    base?.blocks.length === blocks.length && blocks.every((block, at) => block === base.blocks[at]);
-  const sent = isUnchanged ? base.sent : entriesAfter(base, sizes, prices);
+  const sent = base && isUnchanged(base, blocks) ? base.sent : entriesAfter(base, sizes, prices);
   const state = { sent, blocks, calls: (base?.calls ?? 0) + 1, conversation };
   return { ...cacheUse(before?.sent ?? [], sent, sizes), state };
 }
+
+/** It costs little, since a segment is the same object for as long as its text is the same. */
+export const isUnchanged = ({ blocks: old }: Estimate, blocks: readonly Block[]): boolean =>
+  old.length === blocks.length && blocks.every((block, index) => block === old[index]);
 
 function entriesAfter(
   base: Estimate | undefined,
@@ -78,26 +79,22 @@ export function cacheUse(
   now: Layout,
   { conversation, kept }: Pick<CallSizes, "conversation" | "kept">,
 ): CacheUse {
-  let total = conversation;
+  const total = now.reduce((sum, { block }) => sum + sizeOf(block), conversation);
   let blocksRead = 0;
-  /** How much of the conversation comes before the first difference, once that is found. */
-  let offset: number | undefined;
-  for (const [index, next] of now.entries()) {
-    const size = sizeOf(next.block);
-    total += size;
-    if (offset !== undefined) continue;
-    const old = before[index];
-    if (old?.offset !== next.offset || next.offset > kept) {
-      offset = Math.min(kept, old?.offset ?? kept, next.offset);
-    } else if (old.block.parts === next.block.parts) {
-      blocksRead += size;
-    } else {
-      const [first, second] = [textOfParts(old.block.parts), textOfParts(next.block.parts)];
-      const shared = first === second ? sizeOf(old.block) : sharedLength(first, second);
-      blocksRead += shared;
-      if (shared < Math.max(sizeOf(old.block), size)) offset = next.offset;
+  for (let index = 0; ; index++) {
+    const [old, next] = [before[index], now[index]];
+    const offset = Math.min(kept, old?.offset ?? kept, next?.offset ?? kept);
+    const isAligned = old?.offset === offset && next?.offset === offset;
+    const shared = isAligned ? sharedSize(old.block, next.block) : 0;
+    blocksRead += shared;
+    if (!isAligned || shared < Math.max(sizeOf(old.block), sizeOf(next.block))) {
+      return { read: offset + blocksRead, written: total - offset - blocksRead };
     }
   }
-  const read = (offset ?? Math.min(kept, before[now.length]?.offset ?? kept)) + blocksRead;
-  return { read, written: total - read };
+}
+
+function sharedSize(a: Block, b: Block): number {
+  if (a.parts === b.parts) return sizeOf(a);
+  const [first, second] = [textOfParts(a.parts), textOfParts(b.parts)];
+  return first === second ? sizeOf(a) : sharedLength(first, second);
 }

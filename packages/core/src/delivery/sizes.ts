@@ -16,8 +16,6 @@ function sizeOfPart(part: PromptPart): number {
 
 /** In characters, as every size in delivery is. */
 export function sizeOf({ parts }: Pick<Block, "parts">): number {
-  // `reduce` is slow on a frozen array, and nearly every block has one part.
-  if (parts.length === 1) return sizeOfPart(parts[0] as PromptPart);
   return parts.reduce((sum, part) => sum + sizeOfPart(part), 0);
 }
 

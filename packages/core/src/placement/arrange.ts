@@ -59,9 +59,7 @@ const WITHIN = ["prepend", "replace-text", "append"] as const;
 export function inRequestOrder<E extends Edit>(edits: readonly E[], leading: number): E[] {
   const rank = ({ action, index }: Edit): number =>
     [...(index === leading ? SYSTEM_FIRST : USER_FIRST), ...WITHIN].indexOf(action);
-  return edits.toSorted(
-    (a, b) => a.index - b.index || (a.action === b.action ? 0 : rank(a) - rank(b)),
-  );
+  return edits.toSorted((a, b) => a.index - b.index || rank(a) - rank(b));
 }
 
 function blocksFor(action: Edit["action"], edits: readonly Edit[] | undefined): readonly Block[] {
