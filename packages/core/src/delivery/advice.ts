@@ -6,7 +6,6 @@ import {
   type CallSizes,
   type Estimate,
   estimateIncremental,
-  isUnchanged,
   type Layout,
 } from "./estimate.js";
 import type { RecordedCall } from "./recorded.js";
@@ -17,6 +16,7 @@ const MIN_SAVING_CHARS = 10_000;
 
 /** A request, as it was sent and as incremental delivery would have sent it. */
 interface BothWays {
+  readonly blocks: CallSizes["blocks"];
   readonly layout: Layout;
   readonly estimate: Estimate;
   readonly did: CacheUse;
@@ -71,12 +71,16 @@ export function compare(
 /** The usual call, which only adds messages after blocks that have neither changed nor moved. */
 function extended(last: BothWays, { blocks, conversation, kept }: CallSizes): BothWays | undefined {
   const { layout, estimate } = last;
-  if (kept < estimate.conversation || !isUnchanged(estimate, blocks)) return undefined;
+  // A segment is the same object for as long as its text is the same.
+  const isUnchanged =
+    blocks.length === last.blocks.length && blocks.every((block, at) => block === last.blocks[at]);
+  if (kept < estimate.conversation || !isUnchanged) return undefined;
   const after = ({ read, written }: CacheUse): CacheUse => ({
     read: read + written,
     written: conversation - estimate.conversation,
   });
   return {
+    blocks,
     layout,
     estimate: { ...estimate, calls: estimate.calls + 1, conversation },
     did: after(last.did),
@@ -96,5 +100,6 @@ function replayed(
     .map((edit) => ({ block: edit.block, offset: offsetOf(edit, offsets) }));
   const thinking = placement.bindsThinking && { isInUse: anchors.input < anchors.tail };
   const would = estimateIncremental(last?.estimate, { ...sizes, thinking }, prices);
-  return { layout, estimate: would.state, would, did: cacheUse(last?.layout ?? [], layout, sizes) };
+  const did = cacheUse(last?.layout ?? [], layout, sizes);
+  return { blocks: sizes.blocks, layout, estimate: would.state, did, would };
 }

@@ -28,8 +28,6 @@ export interface CacheUse {
 /** What incremental delivery would have sent so far. */
 export interface Estimate {
   readonly sent: readonly Placed[];
-  /** The blocks that `sent` comes to. */
-  readonly blocks: readonly Block[];
   readonly calls: number;
   readonly conversation: number;
 }
@@ -40,22 +38,8 @@ export function estimateIncremental(
   sizes: CallSizes,
   prices: Required<CachePrices>,
 ): CacheUse & { readonly state: Estimate } {
-  const { blocks, conversation, kept } = sizes;
+  const { blocks, conversation, system, kept, thinking } = sizes;
   const base = before && kept >= before.conversation ? before : undefined;
-  const sent = base && isUnchanged(base, blocks) ? base.sent : entriesAfter(base, sizes, prices);
-  const state = { sent, blocks, calls: (base?.calls ?? 0) + 1, conversation };
-  return { ...cacheUse(before?.sent ?? [], sent, sizes), state };
-}
-
-/** It costs little, since a segment is the same object for as long as its text is the same. */
-export const isUnchanged = ({ blocks: old }: Estimate, blocks: readonly Block[]): boolean =>
-  old.length === blocks.length && blocks.every((block, index) => block === old[index]);
-
-function entriesAfter(
-  base: Estimate | undefined,
-  { blocks, conversation, system, thinking }: CallSizes,
-  prices: Required<CachePrices>,
-): Placed[] {
   const { sent: earlier = [], calls = 0, conversation: cached = 0 } = base ?? {};
   const { keep, added } = chooseCut({
     ...{ sent: earlier, blocks, call: calls, cached, conversation, prices },
@@ -68,7 +52,9 @@ function entriesAfter(
       ? system
       : conversation;
   const placed = added.map((entry) => ({ ...entry, offset: offsetOf(entry) }));
-  return [...earlier.slice(0, keep), ...placed.sort((a, b) => a.offset - b.offset)];
+  const sent = [...earlier.slice(0, keep), ...placed.sort((a, b) => a.offset - b.offset)];
+  const state = { sent, calls: calls + 1, conversation };
+  return { ...cacheUse(before?.sent ?? [], sent, sizes), state };
 }
 
 /** A request's blocks in order, each with the size of the conversation before it. */
