@@ -29,6 +29,11 @@ export class BuiltMessages {
     this.fingerprints = [...older, ...added].slice(-MAX_FINGERPRINTS);
   }
 
+  /** Drops the only text that is kept here. Fingerprints hold none. */
+  forget(): void {
+    this.#first = undefined;
+  }
+
   #ofFirst(message: MessageInput): Fingerprint {
     const text = `${message.role} ${textsOf(message).join("")}`;
     if (this.#first?.text !== text) this.#first = { text, fingerprint: fingerprintOf(message) };

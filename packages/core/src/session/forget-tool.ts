@@ -14,6 +14,7 @@ export function forgetTool(state: SessionState, name: string): void {
     );
   }
   state.delivery = withoutTool(state.delivery, name);
+  state.built.forget();
   state.modelResults.forget(name);
   state.turns.forget(name);
   state.rewinder.forget(name);
